@@ -1,0 +1,45 @@
+#ifndef CNAVVIZHEAP_H
+#define CNAVVIZHEAP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// MARK: Memory
+
+// Copies memory through the kernel, so that an address which another thread has just freed is an error, not a crash.
+bool navviz_read(uintptr_t address, void *_Nonnull buffer, size_t length);
+
+// Whether an address lies in a loaded executable or library.
+bool navviz_is_in_image(uintptr_t address);
+
+// The copies of the objects that one walk has read.
+typedef struct NavvizSnapshot NavvizSnapshot;
+
+NavvizSnapshot *_Nullable navviz_snapshot_create(void);
+void navviz_snapshot_destroy(NavvizSnapshot *_Nullable snapshot);
+// Copies an object and returns the copy, which lives as long as the snapshot.
+const void *_Nullable navviz_snapshot_add(NavvizSnapshot *_Nullable snapshot, uintptr_t address, size_t length);
+// Whether every object still reads the same, reference counts aside.
+bool navviz_snapshot_is_current(const NavvizSnapshot *_Nullable snapshot);
+
+// MARK: The Swift runtime
+
+// The metadata that an object's first word names, and the address that a reference holds, without their tag bits.
+uintptr_t navviz_mask_isa(uintptr_t word);
+uintptr_t navviz_mask_reference(uintptr_t word);
+
+// These take class metadata. The descriptor is zero for a class written in Objective-C.
+uintptr_t navviz_class_descriptor(uintptr_t metadata);
+size_t navviz_class_instance_size(uintptr_t metadata);
+
+intptr_t navviz_field_count(uintptr_t metadata);
+intptr_t navviz_field_offset(uintptr_t metadata, intptr_t index);
+uintptr_t navviz_type_in_context(uintptr_t name, size_t length, uintptr_t descriptor, uintptr_t arguments);
+uintptr_t navviz_type_in_environment(uintptr_t name, size_t length, const void *_Nonnull environment,
+                                     const uintptr_t *_Nonnull arguments);
+
+// Returns an enum's case, and leaves its payload in `value`, which must be a scratch copy.
+unsigned navviz_project_enum(uintptr_t metadata, void *_Nonnull value, unsigned payloadCases);
+
+#endif

@@ -1,0 +1,73 @@
+#include "CNavvizHeap.h"
+
+#define SWIFT_CALL __attribute__((swiftcall))
+
+extern SWIFT_CALL intptr_t swift_reflectionMirror_recursiveCount(uintptr_t type);
+extern SWIFT_CALL intptr_t swift_reflectionMirror_recursiveChildOffset(uintptr_t type, intptr_t index);
+extern SWIFT_CALL uintptr_t swift_getTypeByMangledNameInContext(uintptr_t name, size_t length, uintptr_t context,
+                                                                uintptr_t arguments);
+extern SWIFT_CALL uintptr_t swift_getTypeByMangledNameInEnvironment(uintptr_t name, size_t length,
+                                                                    const void *environment, const void *arguments);
+
+#if __APPLE__
+extern const uintptr_t objc_debug_isa_class_mask;
+
+// Class metadata starts with an Objective-C class, three words longer, whose last word marks a Swift class.
+enum { CLASS_PREFIX = 40 };
+
+uintptr_t navviz_mask_isa(uintptr_t word) { return word & 1 ? word & objc_debug_isa_class_mask : word; }
+
+uintptr_t navviz_mask_reference(uintptr_t word) {
+  bool is_tagged = word >> 63 || word & 1;
+  return is_tagged ? 0 : word & 0x00007ffffffffff8;
+}
+
+static bool is_swift_class(uintptr_t metadata) {
+  uintptr_t data = 0;
+  return navviz_read(metadata + CLASS_PREFIX - sizeof data, &data, sizeof data) && data & 3;
+}
+#else
+enum { CLASS_PREFIX = 16 };
+
+uintptr_t navviz_mask_isa(uintptr_t word) { return word; }
+uintptr_t navviz_mask_reference(uintptr_t word) { return word & 0x00fffffffffffff8; }
+static bool is_swift_class(uintptr_t metadata) { return metadata != 0; }
+#endif
+
+uintptr_t navviz_class_descriptor(uintptr_t metadata) {
+  uintptr_t descriptor = 0;
+  if (!is_swift_class(metadata)) return 0;
+  return navviz_read(metadata + CLASS_PREFIX + 24, &descriptor, sizeof descriptor) ? descriptor : 0;
+}
+
+size_t navviz_class_instance_size(uintptr_t metadata) { return *(const uint32_t *)(metadata + CLASS_PREFIX + 8); }
+
+intptr_t navviz_field_count(uintptr_t metadata) { return swift_reflectionMirror_recursiveCount(metadata); }
+
+intptr_t navviz_field_offset(uintptr_t metadata, intptr_t index) {
+  return swift_reflectionMirror_recursiveChildOffset(metadata, index);
+}
+
+uintptr_t navviz_type_in_context(uintptr_t name, size_t length, uintptr_t descriptor, uintptr_t arguments) {
+  return swift_getTypeByMangledNameInContext(name, length, descriptor, arguments);
+}
+
+uintptr_t navviz_type_in_environment(uintptr_t name, size_t length, const void *environment,
+                                     const uintptr_t *arguments) {
+  return swift_getTypeByMangledNameInEnvironment(name, length, environment, arguments);
+}
+
+typedef struct {
+  void *value_witnesses[8];
+  size_t size, stride;
+  uint32_t flags, extra_inhabitants;
+  SWIFT_CALL unsigned (*get_tag)(const void *value, uintptr_t type);
+  SWIFT_CALL void (*project)(void *value, uintptr_t type);
+} EnumWitnesses;
+
+unsigned navviz_project_enum(uintptr_t metadata, void *value, unsigned payloadCases) {
+  const EnumWitnesses *witnesses = ((const EnumWitnesses *const *)metadata)[-1];
+  unsigned tag = witnesses->get_tag(value, metadata);
+  if (tag < payloadCases) witnesses->project(value, metadata);
+  return tag;
+}

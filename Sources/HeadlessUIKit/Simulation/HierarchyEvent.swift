@@ -1,0 +1,27 @@
+/// A change to the controller hierarchy, sent just after it was made.
+@MainActor
+package struct HierarchyEvent {
+  package enum Kind {
+    case push, pop, setStack, present, dismiss, selectTab, setTabs, setRoot, embed, unembed
+    /// An interactive transition was cancelled, and what it removed is back.
+    case restore
+    /// The subject will arrive when the running transition ends.
+    case queue
+    /// Callbacks are about to be delivered.
+    case progress
+  }
+
+  package let kind: Kind
+  /// The controller or window whose content changed.
+  package let container: UIResponder
+  package let subject: UIViewController?
+
+  package static var observer: ((HierarchyEvent) -> Void)?
+
+  /// Called from a controller's `deinit`, on any thread. It is set once, before any controller exists.
+  nonisolated(unsafe) package static var deallocationObserver: (@Sendable (ObjectIdentifier) -> Void)?
+
+  static func send(_ kind: Kind, in container: UIResponder, subject: UIViewController? = nil) {
+    observer?(HierarchyEvent(kind: kind, container: container, subject: subject))
+  }
+}

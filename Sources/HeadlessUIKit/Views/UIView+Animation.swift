@@ -1,0 +1,34 @@
+extension UIView {
+  /// How an animation runs. Nothing is drawn, so the options have no effect.
+  public struct AnimationOptions: OptionSet, Sendable {
+    /// The bits of the options.
+    public let rawValue: UInt
+    /// Creates options from their bits.
+    public init(rawValue: UInt) { self.rawValue = rawValue }
+    /// Starts and ends slowly.
+    public static let curveEaseInOut: AnimationOptions = []
+    /// Ends slowly.
+    public static let curveEaseOut: AnimationOptions = AnimationOptions(rawValue: 2 << 16)
+    /// Flips from the left.
+    public static let transitionFlipFromLeft: AnimationOptions = AnimationOptions(rawValue: 1 << 20)
+    /// Fades from one state to the next.
+    public static let transitionCrossDissolve: AnimationOptions = AnimationOptions(rawValue: 5 << 20)
+  }
+
+  /// Runs the changes now and the completion on a later turn.
+  public static func animate(
+    withDuration duration: TimeInterval, delay: TimeInterval = 0, options: AnimationOptions = [],
+    animations: @escaping () -> Void, completion: ((Bool) -> Void)? = nil
+  ) {
+    animations()
+    Task { @MainActor in completion?(true) }
+  }
+
+  /// Runs the changes now and the completion on a later turn.
+  public static func transition(
+    with view: UIView, duration: TimeInterval, options: AnimationOptions = [], animations: (() -> Void)?,
+    completion: ((Bool) -> Void)? = nil
+  ) {
+    animate(withDuration: duration, animations: animations ?? {}, completion: completion)
+  }
+}

@@ -1,0 +1,61 @@
+import NavvizTrace
+
+/// How the findings of a candidate build stand to those of a baseline.
+package struct Comparison: Sendable {
+  package let old: Report
+  package let new: Report
+
+  package private(set) var added: [Finding] = []
+  /// More leaks of a known bug in one test. The tests in which it grew come first.
+  package private(set) var worse: [Finding] = []
+  package private(set) var fixed: [Finding] = []
+  package private(set) var unchanged: [Finding] = []
+  /// Gone, but a test that showed it did not run to a verdict.
+  package private(set) var notRun: [Finding] = []
+  /// The tests of both builds whose steps differ.
+  package let divergences: [Divergence]
+
+  package init(old: Report, new: Report) {
+    self.old = old
+    self.new = new
+    let oldFindings = Dictionary(uniqueKeysWithValues: old.findings.map { ($0.fingerprint, $0) })
+    let oldTests = Dictionary(uniqueKeysWithValues: old.verdicts.map { ($0.test.name, $0.test) })
+    let newTests = Dictionary(uniqueKeysWithValues: new.verdicts.map { ($0.test.name, $0.test) })
+    divergences = new.verdicts.compactMap { verdict in oldTests[verdict.test.name].flatMap { Divergence(old: $0, new: verdict.test) } }
+
+    for finding in new.findings {
+      guard let before = oldFindings[finding.fingerprint] else {
+        added.append(finding)
+        continue
+      }
+      let counts = Dictionary(uniqueKeysWithValues: before.occurrences.map { ($0.test, $0.count) })
+      // A test that did not meet the bug before may only have grown longer, so it takes a rise in one that did.
+      func hasGrown(_ occurrence: Finding.Occurrence) -> Bool { counts[occurrence.test].map { occurrence.count > $0 } ?? false }
+      let grown = finding.occurrences.filter(hasGrown)
+      if grown.isEmpty {
+        unchanged.append(finding)
+      } else {
+        worse.append(Finding(occurrences: grown + finding.occurrences.filter { !hasGrown($0) }))
+      }
+    }
+
+    let remaining = Set((new.findings + new.ignored.map(\.finding)).map(\.fingerprint))
+    for finding in old.findings where !remaining.contains(finding.fingerprint) {
+      let wasRetried = finding.occurrences.allSatisfy { occurrence in
+        guard let before = oldTests[occurrence.test], let after = newTests[occurrence.test] else { return false }
+        return Self.couldShow(occurrence.leak, in: after, asIn: before)
+      }
+      if wasRetried { fixed.append(finding) } else { notRun.append(finding) }
+    }
+  }
+
+  /// Whether the candidate should be stopped.
+  package var hasRegressions: Bool { !added.isEmpty || !worse.isEmpty }
+
+  /// A test that stopped early, or was recorded with less, proves nothing by its silence.
+  private static func couldShow(_ leak: Leak, in test: TestRecord, asIn baseline: TestRecord) -> Bool {
+    let ranThrough = test.outcome == .passed || test.outcome == .unknown
+    return ranThrough && (test.readsHeap || !baseline.readsHeap)
+      && (!leak.isBackOut || test.steps.contains { $0.phase == .backOut })
+  }
+}

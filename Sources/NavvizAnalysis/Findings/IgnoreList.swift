@@ -1,0 +1,86 @@
+import Foundation
+import NavvizTrace
+
+/// The findings that a team has accepted, each with its reason.
+package struct IgnoreList: Sendable {
+  package struct Rule: Equatable, Sendable {
+    /// A fingerprint, or a type name in which `*` stands for any text.
+    package let pattern: String
+    package let reason: String
+    package let line: Int
+
+    func matches(_ name: String) -> Bool {
+      let pieces = pattern.split(separator: "*", omittingEmptySubsequences: false)
+      guard pieces.count > 1, let first = pieces.first, let last = pieces.last else { return name == pattern }
+      guard name.hasPrefix(first) else { return false }
+      var rest = name.dropFirst(first.count)
+      for piece in pieces.dropFirst().dropLast() where !piece.isEmpty {
+        guard let range = rest.range(of: piece) else { return false }
+        rest = rest[range.upperBound...]
+      }
+      return rest.hasSuffix(last)
+    }
+  }
+
+  package struct SyntaxError: Error, Equatable, CustomStringConvertible {
+    package let line: Int
+    package let description: String
+  }
+
+  package static let defaultFileName: String = ".navvizignore"
+  package static let sizeLimit: Int = 1 << 20
+
+  package private(set) var rules: [Rule] = []
+
+  package init() {}
+
+  /// Reads lines of a pattern and a reason, such as `PlayerCoordinator  # kept for the mini player`.
+  package init(data: Data) throws(SyntaxError) {
+    guard data.count <= Self.sizeLimit else {
+      throw SyntaxError(line: 1, description: "the file is larger than 1 MiB, so it is hardly an ignore file")
+    }
+    let bytes = TextEncoding.utf8(data)
+    guard !bytes.contains(0) else {
+      throw SyntaxError(line: 1, description: "this is not a text file. Save it as UTF-8")
+    }
+    let lines = String(decoding: bytes, as: UTF8.self).split(omittingEmptySubsequences: false, whereSeparator: \.isNewline)
+    for (index, line) in lines.enumerated() {
+      let text = line.trimmingCharacters(in: .whitespaces)
+      guard !text.isEmpty, !text.hasPrefix("#") else { continue }
+      // The pattern ends at the first space or `#` outside the angle brackets of a generic type.
+      var depth = 0
+      let pattern = text.prefix { character in
+        depth += character == "<" ? 1 : character == ">" ? -1 : 0
+        return character != "#" && (depth > 0 || !character.isWhitespace)
+      }
+      let reason = text.dropFirst(pattern.count).drop { $0.isWhitespace || $0 == "#" }
+      guard !reason.isEmpty else {
+        throw SyntaxError(
+          line: index + 1,
+          description: "\(pattern.prefix(80)) has no reason. Write it as `\(pattern.prefix(80))  # why this is accepted`")
+      }
+      rules.append(Rule(pattern: String(pattern), reason: String(reason), line: index + 1))
+    }
+  }
+
+  /// The rules that cover each finding, by fingerprint. A rule also covers what the objects it names hold, but not the
+  /// leaks of a healthy object that merely has the same type.
+  func rules(covering findings: [Finding]) -> [String: [Rule]] {
+    var covering: [String: [Rule]] = [:]
+    var byObject: [[String]: [Rule]] = [:]
+    for finding in findings {
+      let types = [finding.leak.subject] + finding.leak.path.dropFirst().filter { !$0.isClosure }.map(\.type)
+      let matching = rules.filter { $0.pattern.lowercased() == finding.fingerprint || types.contains(where: $0.matches) }
+      guard !matching.isEmpty else { continue }
+      covering[finding.fingerprint] = matching
+      for occurrence in finding.occurrences { byObject[[occurrence.test, occurrence.leak.object]] = matching }
+    }
+    for finding in findings where covering[finding.fingerprint] == nil {
+      let inherited = finding.occurrences.map { occurrence in
+        occurrence.leak.holder.flatMap { byObject[[occurrence.test, $0]] }
+      }
+      if !inherited.contains(where: { $0 == nil }) { covering[finding.fingerprint] = inherited[0] }
+    }
+    return covering
+  }
+}

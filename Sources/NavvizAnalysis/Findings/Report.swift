@@ -1,0 +1,57 @@
+import NavvizTrace
+
+/// One bug, with every test in which it showed.
+package struct Finding: Equatable, Sendable {
+  package struct Occurrence: Equatable, Sendable {
+    package let test: String
+    /// The first leak of this bug in the test.
+    package let leak: Leak
+    package let count: Int
+  }
+
+  /// Never empty, and in the order of the tests' names.
+  package let occurrences: [Occurrence]
+
+  /// The leak that stands for all.
+  package var leak: Leak { occurrences[0].leak }
+  package var fingerprint: String { leak.fingerprint }
+}
+
+/// The findings of a whole trace.
+package struct Report: Sendable {
+  package let verdicts: [Verdict]
+  package let findings: [Finding]
+  package let ignored: [(finding: Finding, rule: IgnoreList.Rule)]
+  package let unusedRules: [IgnoreList.Rule]
+  package let notes: [Note]
+  package let coverage: Coverage
+  package let flows: FlowMap
+  private let ignoredFingerprints: Set<String>
+
+  package init(_ trace: Trace, ignoring ignoreList: IgnoreList = IgnoreList()) throws(TraceError) {
+    verdicts = try trace.tests.map(Verdict.init)
+    var occurrences: [String: [Finding.Occurrence]] = [:]
+    for verdict in verdicts {
+      for (fingerprint, leaks) in Dictionary(grouping: verdict.leaks, by: \.fingerprint) {
+        occurrences[fingerprint, default: []].append(.init(test: verdict.test.name, leak: leaks[0], count: leaks.count))
+      }
+    }
+    let all = occurrences.values.map(Finding.init)
+      .sorted { ($0.leak.subject, $0.fingerprint) < ($1.leak.subject, $1.fingerprint) }
+    let rules = ignoreList.rules(covering: all)
+    findings = all.filter { rules[$0.fingerprint] == nil }
+    ignored = all.compactMap { finding in rules[finding.fingerprint]?.first.map { (finding, $0) } }
+    ignoredFingerprints = Set(rules.keys)
+    let usedLines = Set(rules.values.joined().map(\.line))
+    unusedRules = ignoreList.rules.filter { !usedLines.contains($0.line) }
+    notes = verdicts.flatMap(\.notes)
+    coverage = verdicts.map(\.coverage).reduce(Coverage(), +)
+    flows = FlowMap(merging: verdicts.map(\.flows), ignoring: ignoredFingerprints)
+  }
+
+  package var stepCount: Int { verdicts.reduce(0) { $0 + $1.test.steps.count } }
+  package var readsHeap: Bool { verdicts.allSatisfy(\.test.readsHeap) }
+
+  /// The leaks of a test that are not ignored.
+  package func leaks(in verdict: Verdict) -> [Leak] { verdict.leaks.filter { !ignoredFingerprints.contains($0.fingerprint) } }
+}

@@ -1,0 +1,68 @@
+import NavvizTrace
+
+/// Finds coordinators that were freed while a screen that points to them stayed on stage.
+final class EarlyReleaseRule {
+  struct Release {
+    let life: Life
+    let step: Int
+    /// The step whose action let go of it.
+    let cause: Int
+    var pointers: [Edge]
+    /// The parent that outlived it. At the end of a test the parent goes too.
+    let parent: Life?
+    var hasTestGoneOn: Bool = false
+  }
+
+  private let replay: Replay
+  private var pending: [Release] = []
+  private var lastAction: Int = 0
+  private(set) var results: [Release] = []
+
+  init(replay: Replay) {
+    self.replay = replay
+  }
+
+  func observe() {
+    let step = replay.step
+    guard step.phase != .teardown else { return pending = [] }
+    let goesOn = step.isAction && step.action != .removeChild
+    if goesOn { lastAction = replay.number }
+    for index in pending.indices where goesOn { pending[index].hasTestGoneOn = true }
+    for entity in replay.effects.freed where entity.isCoordinator && !entity.isInherited { suspect(replay[entity]) }
+    guard !pending.isEmpty else { return }
+
+    pending = pending.compactMap { release in
+      var release = release
+      release.pointers.removeAll { !replay[$0.source].isOnStage || isRepointed($0) }
+      release.hasTestGoneOn = release.hasTestGoneOn || step.wasAwaited && step.phase == .body
+      guard !release.pointers.isEmpty else { return nil }
+      guard step.isSettled, release.hasTestGoneOn || release.parent?.entity.isAlive == true else { return release }
+      results.append(release)
+      return nil
+    }
+  }
+
+  /// The releases that a crash cut off before the stage could settle. A dangling `unowned` may be its cause.
+  var unsettled: [Release] { pending.filter { $0.pointers.contains { $0.strength == .unowned } } }
+
+  private func suspect(_ life: Life) {
+    let pointers = replay.effects.removedEdges.filter { edge in
+      guard edge.target === life.entity, edge.source.kind == .screen, edge.strength != .strong else { return false }
+      // Another flow's screen may know it as an observer or a passing delegate, and rightly outlives it.
+      return replay[edge.source].owner === life || !life.wasEverActive && !edge.path.contains(where: \.isCollection)
+    }
+    guard !pointers.isEmpty else { return }
+    // Freed with no action since the last settled state, it may just be a local variable of a test that has ended.
+    let followsAction = lastAction > replay.lastSettled
+    pending.append(
+      Release(
+        life: life, step: replay.number, cause: followsAction ? lastAction : replay.number,
+        pointers: pointers.sorted { ($0.path.count, $0.source.index, "\($0.path)") < ($1.path.count, $1.source.index, "\($1.path)") },
+        parent: followsAction ? life.parent ?? life.opener : nil))
+  }
+
+  /// Whether the same field now leads to another coordinator, which has taken over.
+  private func isRepointed(_ pointer: Edge) -> Bool {
+    pointer.source.outgoing.contains { $0.target.isCoordinator && $0.path == pointer.path }
+  }
+}

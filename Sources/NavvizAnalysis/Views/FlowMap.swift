@@ -1,0 +1,123 @@
+import NavvizTrace
+
+/// The screens that tests reached, the moves between them, and the exits that no test took.
+package struct FlowMap: Equatable, Sendable {
+  /// A move from one front screen to another, by their types.
+  package struct Move: Hashable, Comparable, Sendable {
+    package let from: String
+    package let to: String
+    package let label: String
+
+    package static func < (lhs: Move, rhs: Move) -> Bool { (lhs.from, lhs.to, lhs.label) < (rhs.from, rhs.to, rhs.label) }
+  }
+
+  /// The ways in which a person can end a flow.
+  package struct Exits: Equatable, Sendable {
+    package var possible: Set<Gesture> = []
+    package var tried: Set<Gesture> = []
+
+    package var untried: [Gesture] { Gesture.allCases.filter { possible.contains($0) && !tried.contains($0) } }
+  }
+
+  /// The type of each screen's owner.
+  package fileprivate(set) var screens: [String: String?] = [:]
+  /// Each move that was seen, with the fingerprints of the leaks that it caused.
+  package fileprivate(set) var moves: [Move: Set<String>] = [:]
+  /// Each exit that a person could take from a flow's first screen.
+  package fileprivate(set) var offeredMoves: Set<Move> = []
+  /// By coordinator type.
+  package fileprivate(set) var exits: [String: Exits] = [:]
+
+  init() {}
+
+  init(merging maps: [FlowMap], ignoring ignored: Set<String>) {
+    for map in maps {
+      screens.merge(map.screens) { $0 ?? $1 }
+      moves.merge(map.moves.mapValues { $0.subtracting(ignored) }) { $0.union($1) }
+      offeredMoves.formUnion(map.offeredMoves)
+      exits.merge(map.exits) { Exits(possible: $0.possible.union($1.possible), tried: $0.tried.union($1.tried)) }
+    }
+  }
+
+  /// The exits that no test took.
+  package var untriedMoves: [Move] {
+    let untried = exits.mapValues { Set($0.untried.map(\.name)) }
+    return offeredMoves.filter { move in
+      moves[move] == nil && screens[move.from]?.flatMap { untried[$0]?.contains(move.label) } == true
+    }.sorted()
+  }
+}
+
+/// Builds the flow map of one test as it is replayed.
+struct FlowTracer {
+  private let replay: Replay
+  private var map: FlowMap = FlowMap()
+  private var front: String?
+  private var cause: String?
+  private var burstStart: Int = 1
+  private var bursts: [(steps: ClosedRange<Int>, move: FlowMap.Move)] = []
+
+  init(replay: Replay) {
+    self.replay = replay
+  }
+
+  mutating func observe() {
+    let step = replay.step
+    guard step.phase != .teardown else { return }
+    if let gesture = step.gesture, step.action != .cancel {
+      cause = step.action == .tap ? step.label : gesture.name
+      for life in replay.departed where life.entity.isCoordinator {
+        map.exits[life.entity.type, default: .init()].tried.insert(gesture)
+      }
+    } else if cause == nil, [.push, .pop, .present, .dismiss, .selectTab, .setRoot].contains(step.action) {
+      cause = step.action == .selectTab ? "select tab" : step.action == .setRoot ? "set root" : step.action.rawValue
+    }
+    guard step.isSettled else { return }
+    defer { (cause, burstStart) = (nil, replay.number + 1) }
+    let roots = replay.scene.roots
+    guard let root = roots.last(where: { $0.kind == .window && !$0.children.isEmpty }) ?? roots.first else { return }
+    let screen = replay[replay.frontScreen(of: root)]
+    guard screen.entity.kind == .screen else { return }
+    noteScreen(screen)
+    if let front, front != screen.entity.type || cause != nil {
+      let move = FlowMap.Move(from: front, to: screen.entity.type, label: cause ?? "change")
+      map.moves[move] = []
+      bursts.append((burstStart...replay.number, move))
+    }
+    front = screen.entity.type
+    noteExits(from: screen)
+  }
+
+  func map(marking leaks: [Leak]) -> FlowMap {
+    var (map, index) = (map, 0)
+    for leak in leaks {
+      while index < bursts.count, bursts[index].steps.upperBound < leak.step { index += 1 }
+      if index < bursts.count, bursts[index].steps.contains(leak.step) { map.moves[bursts[index].move]?.insert(leak.fingerprint) }
+    }
+    return map
+  }
+
+  private mutating func noteScreen(_ screen: Life) {
+    let owner = map.screens[screen.entity.type].flatMap(\.self) ?? screen.owner?.entity.type
+    map.screens.updateValue(owner, forKey: screen.entity.type)
+  }
+
+  /// Notes the gestures that would end the front screen's flow from here.
+  private mutating func noteExits(from screen: Life) {
+    guard let owner = screen.owner else { return }
+    let chain = Array(sequence(first: screen.entity) { $0.isPresented ? nil : $0.host })
+    var offers: [(Gesture, Entity)] = []
+    if let stack = chain.first(where: { $0.kind == .stack }), let beneath = stack.children.dropLast().last {
+      offers += [(.backButton, beneath), (.swipeBack, beneath), (.longPressBack, beneath)]
+      if stack.host?.kind == .tabs, !stack.isPresented { offers.append((.tabRetap, stack.children[0])) }
+    }
+    if let modal = chain.last, let presenter = modal.host, presenter.layout.isSheet { offers.append((.swipeDown, presenter)) }
+    for (gesture, controller) in offers {
+      let destination = replay[Array(sequence(first: controller, next: \.displayedChild)).last ?? controller]
+      guard let next = destination.owner, next !== owner, !next.descends(from: owner) else { continue }
+      noteScreen(destination)
+      map.exits[owner.entity.type, default: .init()].possible.insert(gesture)
+      map.offeredMoves.insert(FlowMap.Move(from: screen.entity.type, to: destination.entity.type, label: gesture.name))
+    }
+  }
+}

@@ -1,0 +1,188 @@
+import CNavvizHeap
+
+/// Works out from metadata where values and objects keep their references, once for each type.
+final class LayoutTable {
+  private var values: [Metadata: [Slot]] = [:]
+  private var objects: [UInt: ObjectLayout] = [:]
+  private var checkedTypes: [UInt: Metadata] = [:]
+  private let skippedTypes: Set<Metadata>
+  private let collections: Set<UInt> = Set(
+    ([[Int].self, ContiguousArray<Int>.self, Set<Int>.self, [Int: Int].self] as [Any.Type])
+      .map { Metadata($0).descriptor })
+
+  init(skipping types: [Any.Type]) {
+    skippedTypes = Set((types + [String.self, Substring.self, Character.self]).map(Metadata.init))
+  }
+
+  /// The metadata at an address that was read from the heap, if it is metadata.
+  func checkedType(_ address: UInt) -> Metadata? {
+    if let known = checkedTypes[address] { return known }
+    let type = Metadata(checking: address)
+    checkedTypes[address] = type
+    return type
+  }
+
+  /// The layout of an object whose first word is given.
+  func layout(ofObjectWithHeader word: UInt) -> ObjectLayout {
+    let address = navviz_mask_isa(word)
+    if let known = objects[address] { return known }
+    guard let type = checkedType(address) else { return ObjectLayout(.unknown) }
+    let layout = makeObjectLayout(type)
+    objects[address] = layout
+    return layout
+  }
+
+  func slots(of type: Metadata) -> [Slot] {
+    if let known = values[type] { return known }
+    let slots = skippedTypes.contains(type) ? [] : makeSlots(type)
+    values[type] = slots
+    return slots
+  }
+
+  /// The layout of a box that holds one value after `start` bytes.
+  func boxLayout(of type: Metadata, after start: Int = Memory.objectHeaderSize) -> ObjectLayout {
+    let offset = Memory.aligned(start, to: type.alignment)
+    return ObjectLayout(.fixed(slots(of: type).map { $0.nested(at: offset) }), size: offset + type.size)
+  }
+
+  // MARK: Objects
+
+  private func makeObjectLayout(_ type: Metadata) -> ObjectLayout {
+    switch type.kind {
+    case .class:
+      if skippedTypes.contains(type) { return ObjectLayout(.fixed([])) }
+      if let storage = storageLayout(type) { return storage }
+      let slots = type.lineage.reversed().flatMap { fieldSlots(declaredBy: $0, in: type) }
+      return ObjectLayout(.fixed(slots), size: navviz_class_instance_size(type.address))
+    case .context:
+      guard let captures = CaptureList(context: type) else { return ObjectLayout(.unknown) }
+      return captures.isGeneric ? ObjectLayout(.genericContext(captures)) : captures.layout(of: 0, table: self)
+    case .genericBox:
+      return Metadata(trusted: Memory.word(type.address, 16)).map { boxLayout(of: $0) } ?? ObjectLayout(.unknown)
+    case .errorBox:
+      return ObjectLayout(.errorBox)
+    default:
+      return ObjectLayout(.unknown)
+    }
+  }
+
+  private func storageLayout(_ type: Metadata) -> ObjectLayout? {
+    guard type.isInStandardLibrary else { return nil }
+    func element(_ index: Int) -> ObjectLayout.Element {
+      let element = type.genericArgument(index) ?? Metadata(Void.self)
+      return ObjectLayout.Element(slots: slots(of: element), stride: element.stride, alignment: element.alignment)
+    }
+    switch type.baseName {
+    case "_ContiguousArrayStorage": return ObjectLayout(.array(element(0)))
+    case "_SetStorage": return ObjectLayout(.hashed([element(0)]))
+    case "_DictionaryStorage": return ObjectLayout(.hashed([element(0), element(1)]))
+    default: return nil
+    }
+  }
+
+  // MARK: Values
+
+  private func makeSlots(_ type: Metadata) -> [Slot] {
+    switch type.kind {
+    case .class, .foreignClass, .objectiveCClass:
+      return [Slot(.strong)]
+    case .function:
+      // Reading the witnesses of a block's type crashes, so the convention comes first.
+      let convention = Memory.word(type.address, 8) >> 16 & 0xFF
+      return convention == 0 ? [Slot(.closure)] : convention == 1 ? [Slot(.unknown)] : []
+    case .existential:
+      let flags = Memory.count(type.address, 8)
+      let isOneReference = flags & 0x8000_0000 == 0 || flags >> 24 & 0x3F == 1
+      return [Slot(isOneReference ? .strong : .existential)]
+    case .parameterizedExistential:
+      let representation = Memory.count(Memory.word(type.address, 8)) & 0xFF
+      return [Slot(representation == 0 ? .existential : representation == 1 ? .strong : .unknown)]
+    case .struct:
+      if collections.contains(type.descriptor) { return [Slot(.strong)] }
+      // A plain struct can still hold an `unowned(unsafe)` reference, which is why it is not skipped.
+      let slots = fieldSlots(declaredBy: type, in: type)
+      if type.isPlainData { return slots.filter { if case .unowned = $0.kind { true } else { false } } }
+      return type.declaredFields?.isEmpty == false ? slots : [Slot(.unknown)]
+    case .enum, .optional:
+      return type.isPlainData ? [] : enumSlots(type)
+    case .tuple:
+      return tupleSlots(type)
+    case .opaque:
+      if type.isPlainData { return [] }
+      return [Slot(["Builtin.NativeObject", "Builtin.BridgeObject"].contains(type.name) ? .strong : .unknown)]
+    case .metatype, .existentialMetatype:
+      return []
+    default:
+      return [Slot(.unknown)]
+    }
+  }
+
+  private func fieldSlots(declaredBy declarer: Metadata, in type: Metadata) -> [Slot] {
+    guard let fields = declarer.declaredFields else { return [Slot(.unknown)] }
+    let firstIndex = navviz_field_count(declarer.address) - fields.count
+    guard firstIndex >= 0 else { return [Slot(.unknown)] }
+    let hasHops = !(declarer.kind == .struct && declarer.isInStandardLibrary)
+    return fields.enumerated().flatMap { index, field -> [Slot] in
+      if field.name == "$defaultActor" { return [] }
+      var inner = field.typeName.ownership.map { [Slot($0 == .weak ? .weak : .unowned)] }
+      inner = inner ?? declarer.resolve(field.typeName).map(slots) ?? [Slot(.unknown)]
+      guard var inner, !inner.isEmpty else { return [] }
+      let name = Self.sourceName(ofField: field.name)
+      // The inside of a property wrapper is not what its user wrote.
+      if field.name.hasPrefix("_") { inner = inner.map { Slot($0.kind, offset: $0.offset) } }
+      let hop = FieldHop(type: type.name, declaringType: declarer.name, field: name, isInline: type.kind == .struct)
+      let offset = navviz_field_offset(type.address, firstIndex + index)
+      return inner.map { $0.nested(at: offset, under: hasHops ? hop : nil) }
+    }
+  }
+
+  private func enumSlots(_ type: Metadata) -> [Slot] {
+    if type.kind == .optional, let wrapped = type.genericArgument(0),
+      [.class, .foreignClass, .objectiveCClass, .function, .existential].contains(wrapped.kind)
+        || wrapped.kind == .struct && collections.contains(wrapped.descriptor)
+    {
+      // For these, nil is a pointer that the walk rejects anyway, so there is no tag to read.
+      return slots(of: wrapped)
+    }
+    guard let fields = type.declaredFields, fields.count >= type.payloadCaseCount else { return [Slot(.unknown)] }
+    let cases = fields.prefix(type.payloadCaseCount).map { field -> [Slot] in
+      guard let payload = type.resolve(field.typeName) else { return [Slot(.unknown)] }
+      return field.isIndirect ? [Slot(.box(payload))] : slots(of: payload)
+    }
+    let all = cases.joined()
+    if all.allSatisfy({ if case .unknown = $0.kind { true } else { false } }) { return Array(all.prefix(1)) }
+    return [Slot(.enumeration(EnumLayout(type: type, cases: cases)))]
+  }
+
+  private func tupleSlots(_ type: Metadata) -> [Slot] {
+    guard !type.isPlainData else { return [] }
+    guard !Self.holdsConcreteMetatype(type) else { return [Slot(.unknown)] }
+    return Self.elements(ofTuple: type).flatMap { element in
+      slots(of: element.type).map { $0.nested(at: element.offset) }
+    }
+  }
+
+  /// A concrete metatype takes no space in a stored tuple but one word in its metadata, so the offsets are wrong.
+  static func holdsConcreteMetatype(_ type: Metadata) -> Bool {
+    switch type.kind {
+    case .metatype: true
+    case .tuple: elements(ofTuple: type).contains { holdsConcreteMetatype($0.type) }
+    case .optional: type.genericArgument(0).map { $0.kind == .tuple && holdsConcreteMetatype($0) } ?? false
+    default: false
+    }
+  }
+
+  private static func elements(ofTuple type: Metadata) -> [(type: Metadata, offset: Int)] {
+    (0..<Int(Memory.word(type.address, 8))).compactMap { index in
+      Metadata(trusted: Memory.word(type.address, 24 + index * 16))
+        .map { ($0, Memory.count(type.address, 32 + index * 16)) }
+    }
+  }
+
+  /// The name of a property as its author wrote it, without the marks of `lazy`, a wrapper or a macro.
+  private static func sourceName(ofField name: String) -> String {
+    let lazyPrefix = "$__lazy_storage_$_"
+    if name.hasPrefix(lazyPrefix) { return String(name.dropFirst(lazyPrefix.count)) }
+    return name.hasPrefix("_") && name.count > 1 ? String(name.dropFirst()) : name
+  }
+}

@@ -1,0 +1,80 @@
+/// A type as reflection metadata spells it.
+struct MangledName {
+  let address: UInt
+  let length: Int
+  /// The name with each symbolic reference written as `?`.
+  let text: String
+
+  init(_ address: UInt) {
+    var (length, letters) = (0, [UInt8]())
+    while case let byte = Memory.load(address, length, as: UInt8.self), byte != 0 {
+      length += byte < 0x18 ? 5 : byte < 0x20 ? 1 + Memory.wordSize : 1
+      if byte < 0x80 { letters.append(byte < 0x20 ? UInt8(ascii: "?") : byte) }
+    }
+    self.init(address: address, length: length, text: String(decoding: letters, as: UTF8.self))
+  }
+
+  private init(address: UInt, length: Int, text: String) {
+    self.address = address
+    self.length = length
+    self.text = text
+  }
+
+  /// How a stored reference is held, if not strongly.
+  var ownership: ReferenceStrength? {
+    text.hasSuffix("Xw") ? .weak : text.hasSuffix("Xo") || text.hasSuffix("Xu") ? .unowned : nil
+  }
+
+  var withoutOwnership: MangledName {
+    MangledName(address: address, length: length - 2, text: String(text.dropLast(2)))
+  }
+
+  /// The runtime crashes when asked for a name with a parameter pack, or for a type that wraps a block.
+  var isSafeToResolve: Bool {
+    length > 0 && !zip(text, text.dropFirst()).contains { ["Qp", "XB", "XL"].contains("\($0)\($1)") }
+  }
+
+  /// The descriptor of the nominal type with which the name starts.
+  var leadingDescriptor: UInt? {
+    switch Memory.load(address, as: UInt8.self) {
+    case 1: Memory.relative(address, 1)
+    case 2: Memory.word(Memory.relative(address, 1))
+    default: nil
+    }
+  }
+
+  /// Whether this names a generic class, or an optional one. Such a value is one reference whatever its arguments.
+  var isGenericClass: Bool {
+    guard text.hasPrefix("?y"), text.hasSuffix("G") || text.hasSuffix("GSg"), let leadingDescriptor else { return false }
+    return Memory.count(leadingDescriptor) & 0x1F == Metadata.classDescriptorKind
+  }
+
+  /// Whether this is the lowered type of a Swift closure, or an optional one, which the runtime cannot resolve.
+  var isLoweredClosure: Bool {
+    var name = Substring(text)
+    while name.hasSuffix("Sg") { name.removeLast(2) }
+    guard name.popLast() == "_" else { return false }
+    // The attributes follow an `I`: substitutions, escaping, isolation, then how the context is passed.
+    let attributes = String(name.reversed().prefix { $0.isLetter }.reversed())
+    return attributes.indices.contains { start in
+      guard attributes[start] == "I" else { return false }
+      var rest = attributes[start...].dropFirst().drop { "sIP".contains($0) }
+      guard rest.popFirst() == "e" else { return false }
+      rest = rest.drop { $0 == "A" }
+      guard let context = rest.popFirst(), "gx".contains(context) else { return false }
+      return !"BCMOKWz".contains(rest.first ?? " ") || rest.first == "z" && !"BC".contains(rest.dropFirst().first ?? " ")
+    }
+  }
+
+  /// The depth and index of the generic parameter that this names.
+  var genericParameter: (depth: Int, index: Int)? {
+    if text == "x" { return (0, 0) }
+    let isNested = text.hasPrefix("qd")
+    let numbers = text.dropFirst(isNested ? 2 : 1).split(separator: "_", omittingEmptySubsequences: false).dropLast()
+      .map { $0.isEmpty ? 0 : Int($0).map { $0 + 1 } }
+    guard text.hasPrefix("q"), text.hasSuffix("_"), numbers.count == (isNested ? 2 : 1),
+      let first = numbers[0], let last = numbers[numbers.count - 1]
+    else { return nil }
+    return isNested ? (first + 1, last) : (0, first + 1)
+  }
+}

@@ -1,0 +1,92 @@
+import NavvizHooks
+import PortableUIKit
+
+/// Owns one flow and the coordinators of the flows that it opens. A subclass is recorded with no code of its own.
+///
+/// A pushed flow shares its parent's router and overrides ``toPresentable()`` to return its first screen.
+/// A presented flow has a router of its own.
+@MainActor
+open class Coordinator: NSObject, Presentable {
+  /// The router on which this flow shows its screens.
+  public let router: any RouterType
+
+  /// The coordinators that this one keeps alive.
+  public var childCoordinators: [Coordinator] = [] {
+    didSet { Navviz.children(of: self, are: childCoordinators) }
+  }
+
+  /// What the flow calls when it has done its job. The parent sets it.
+  open var onCompletion: (() -> Void)?
+
+  /// Creates a coordinator.
+  public init(router: any RouterType) {
+    self.router = router
+    super.init()
+    Navviz.created(self)
+    Navviz.link(self, to: router.navigationController)
+  }
+
+  deinit {
+    Navviz.released(self)
+  }
+
+  /// Starts the flow. The default does nothing.
+  open func start() {}
+
+  /// Returns the controller that stands for this flow: by default, the router's navigation controller.
+  open func toPresentable() -> UIViewController { router.toPresentable() }
+
+  /// Keeps a child alive. A child that was added already is not added again.
+  @_disfavoredOverload
+  open func addChild(_ child: Coordinator) {
+    if !childCoordinators.contains(where: { $0 === child }) { childCoordinators.append(child) }
+  }
+
+  /// Lets go of a child.
+  @_disfavoredOverload
+  open func removeChild(_ child: Coordinator?) {
+    if let index = childCoordinators.lastIndex(where: { $0 === child }) { childCoordinators.remove(at: index) }
+  }
+
+  /// Keeps a child alive, and gives a recording the call site.
+  public final func addChild(_ child: Coordinator, file: StaticString = #filePath, line: UInt = #line) {
+    let call = addChild(_:)
+    Navviz.withCallSite(file: file, line: line) { call(child) }
+  }
+
+  /// Lets go of a child, and gives a recording the call site.
+  public final func removeChild(_ child: Coordinator?, file: StaticString = #filePath, line: UInt = #line) {
+    let call = removeChild(_:)
+    Navviz.withCallSite(file: file, line: line) { call(child) }
+  }
+
+  /// Adds a child, pushes it and starts it. When its first screen leaves, the child is removed and `completion` runs.
+  public final func pushChild(
+    _ child: Coordinator, animated: Bool = true, file: StaticString = #filePath, line: UInt = #line,
+    completion: (() -> Void)? = nil
+  ) {
+    guard router.navigationController.accepts(child.toPresentable(), isWaiting: false) else { return }
+    addChild(child, file: file, line: line)
+    router.push(child, animated: animated, file: file, line: line, completion: removal(of: child, then: completion))
+    child.start()
+  }
+
+  /// Adds a child, starts it and presents it. When it has gone, the child is removed and `onDismiss` runs.
+  public final func presentChild(
+    _ child: Coordinator, animated: Bool = true, file: StaticString = #filePath, line: UInt = #line,
+    onDismiss: (() -> Void)? = nil
+  ) {
+    guard router.navigationController.canPresent(child.toPresentable()) else { return }
+    addChild(child, file: file, line: line)
+    child.start()
+    router.present(child, animated: animated, file: file, line: line, onDismiss: removal(of: child, then: onDismiss))
+  }
+
+  private func removal(of child: Coordinator, then completion: (() -> Void)?) -> () -> Void {
+    { [weak self, weak child] in
+      let remove = self?.removeChild(_:)
+      remove?(child)
+      completion?()
+    }
+  }
+}

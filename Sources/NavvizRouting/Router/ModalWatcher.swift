@@ -1,0 +1,84 @@
+import PortableUIKit
+
+/// Runs a closure, once, when a modal has gone. It stands in front of the modal's own presentation delegate.
+@MainActor
+final class ModalWatcher: NSObject, UIAdaptivePresentationControllerDelegate, DepartureListener {
+  private weak var modal: UIViewController?
+  private var onDismiss: (() -> Void)?
+  private var hasArrived: Bool = false
+  private(set) var isFinished: Bool = false
+  // Objective-C asks for the forwarding target outside any isolation, though only ever on the main thread.
+  nonisolated(unsafe) private(set) weak var forwardee: (any UIAdaptivePresentationControllerDelegate)?
+
+  init(modal: UIViewController, onDismiss: (() -> Void)?) {
+    self.modal = modal
+    self.onDismiss = onDismiss
+    super.init()
+    Departures.register(self, for: modal)
+  }
+
+  /// Presents the modal. The presentation controller is read only once UIKit has agreed, since reading it on a
+  /// controller that is never presented leaks both.
+  func present(from presenter: UIViewController, animated: Bool) {
+    guard let modal else { return }
+    // The second attempt comes after `viewDidLoad`, where a screen may have made itself the delegate.
+    presenter.present(modal, animated: animated) { [weak self] in self?.attach() }
+    attach()
+    if !hasArrived { finishIfRefused(by: presenter) }
+  }
+
+  /// Catches up with a dismissal that went past the router, for which UIKit sends nothing.
+  func finishIfGone() {
+    guard hasArrived, modal?.presentingViewController == nil else { return }
+    if let modal { Departures.announce(modal) } else { controllerDidDepart() }
+  }
+
+  func controllerDidDepart() {
+    let closure = onDismiss
+    onDismiss = nil
+    isFinished = true
+    closure?()
+  }
+
+  func presentationControllerShouldDismiss(_ presentationController: UIPresentationController) -> Bool {
+    forwardee?.forwardShouldDismiss(presentationController) ?? true
+  }
+
+  func presentationControllerWillDismiss(_ presentationController: UIPresentationController) {
+    forwardee?.forwardWillDismiss(presentationController)
+  }
+
+  func presentationControllerDidAttemptToDismiss(_ presentationController: UIPresentationController) {
+    forwardee?.forwardDidAttemptToDismiss(presentationController)
+  }
+
+  func presentationControllerDidDismiss(_ presentationController: UIPresentationController) {
+    forwardee?.forwardDidDismiss(presentationController)
+    Departures.announce(presentationController.presentedViewController)
+  }
+
+  private func attach() {
+    guard let modal, modal.presentingViewController != nil else { return }
+    hasArrived = true
+    // UIKit raises an exception when an alert's presentation delegate is replaced.
+    guard !(modal is UIAlertController), let presentation = modal.presentationController,
+      presentation.delegate !== self
+    else { return }
+    forwardee = (presentation.delegate as? ModalWatcher)?.forwardee ?? presentation.delegate
+    presentation.delegate = self
+  }
+
+  /// A modal that UIKit turned down counts as gone, so that whoever waits for it lets go of it.
+  private func finishIfRefused(by presenter: UIViewController) {
+    Task { @MainActor [weak self, weak presenter] in
+      guard let self else { return }
+      attach()
+      guard !hasArrived else { return }
+      guard let presenter, let transition = presenter.transitionCoordinator else {
+        hasArrived = true
+        return finishIfGone()
+      }
+      transition.animate(alongsideTransition: nil) { [weak self] _ in self?.finishIfRefused(by: presenter) }
+    }
+  }
+}

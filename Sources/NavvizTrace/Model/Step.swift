@@ -1,0 +1,67 @@
+/// One navigation action or change of ownership, with what it changed.
+package struct Step: Equatable, Sendable {
+  package enum Action: String, Sendable {
+    case push, pop, setStack, present, dismiss, selectTab, setTabs, setRoot, embed, unembed
+    /// A swipe was cancelled, and what it removed is back.
+    case cancel
+    case tap, mark, create, addChild, removeChild, free
+    /// Something changed with no action to name.
+    case update
+    /// The test is over, and its fixtures are gone.
+    case end
+  }
+
+  package enum Phase: String, Sendable {
+    case body
+    /// navviz is leaving what the test left open.
+    case backOut
+    case teardown
+  }
+
+  package var action: Action
+  package var subject: ObjectID?
+  /// What the user did. It is nil for an action of the app.
+  package var gesture: Gesture?
+  /// The name of a mark, or of what was tapped.
+  package var label: String?
+  package var site: SourceSite?
+  package var phase: Phase
+  /// Whether, after this step, no transition was running and no callback was due.
+  package var isSettled: Bool
+  /// Whether the test itself waited for that, which shows that it had not ended yet.
+  package var wasAwaited: Bool
+  package var changes: [Change]
+
+  package init(
+    _ action: Action, subject: ObjectID? = nil, gesture: Gesture? = nil, label: String? = nil, site: SourceSite? = nil,
+    phase: Phase = .body, isSettled: Bool = false, wasAwaited: Bool = false, changes: [Change] = []
+  ) {
+    self.action = action
+    self.subject = subject
+    self.gesture = gesture
+    self.label = label
+    self.site = site
+    self.phase = phase
+    self.isSettled = isSettled
+    self.wasAwaited = wasAwaited
+    self.changes = changes
+  }
+}
+
+/// Something that a person does.
+package enum Gesture: String, CaseIterable, Sendable {
+  case backButton, swipeBack, cancelledSwipeBack, longPressBack, swipeDown, cancelledSwipeDown, tabTap, tabRetap, tap
+}
+
+/// A line of source code.
+package struct SourceSite: Hashable, Sendable, CustomStringConvertible {
+  package var file: String
+  package var line: Int
+
+  package init(file: String, line: Int) {
+    self.file = file
+    self.line = line
+  }
+
+  package var description: String { "\(file):\(line)" }
+}

@@ -1,0 +1,57 @@
+/// What one run recorded: facts about each test, and no verdicts.
+package struct Trace: Equatable, Sendable {
+  /// The newest version of the format that this build reads, and the one that it writes.
+  package static let version: Int = 1
+
+  /// The tests, sorted by name.
+  package private(set) var tests: [TestRecord]
+
+  /// Creates a trace. Tests of one name are numbered, in an order that depends only on what they hold.
+  package init(tests: [TestRecord]) {
+    var names = Set(tests.map(\.name))
+    self.tests = Dictionary(grouping: tests, by: \.name).sorted { $0.key < $1.key }.flatMap { name, group in
+      guard group.count > 1 else { return group }
+      var copies = group.map { (key: TraceWriter.text(of: $0), test: $0) }.sorted { $0.key < $1.key }.map(\.test)
+      var number = 1
+      for index in copies.indices.dropFirst() {
+        repeat { number += 1 } while !names.insert("\(name) #\(number)").inserted
+        copies[index].name = "\(name) #\(number)"
+      }
+      return copies
+    }
+    self.tests.sort { $0.name < $1.name }
+  }
+
+  package var stepCount: Int { tests.reduce(0) { $0 + $1.steps.count } }
+}
+
+/// The timeline of one test.
+package struct TestRecord: Equatable, Sendable {
+  package enum Outcome: String, Sendable {
+    case passed, failed, skipped, crashed, unknown
+  }
+
+  package var name: String
+  package var outcome: Outcome
+  /// False if references come from the hooks alone.
+  package var readsHeap: Bool
+  package var steps: [Step]
+  /// What the recorder could not do, in words.
+  package var notes: [String]
+
+  package init(name: String, outcome: Outcome = .unknown, readsHeap: Bool = true, steps: [Step] = [], notes: [String] = []) {
+    self.name = name
+    self.outcome = outcome
+    self.readsHeap = readsHeap
+    self.steps = steps
+    self.notes = notes
+  }
+}
+
+/// The sizes beyond which a file is refused. They are far above what a real run writes.
+package enum TraceLimits {
+  package static let fileSize: Int = 512 << 20
+  package static let nameLength: Int = 4_096
+  /// How deep controllers may be nested or presented, and coordinators be descended.
+  package static let nesting: Int = 500
+}
