@@ -1,11 +1,23 @@
-// swift-tools-version: 6.1
+// swift-tools-version: 6.3
+import Foundation
 import PackageDescription
+
+// `pkgConfig:` would make every package that depends on this one warn on a machine without Graphviz, though only the
+// tool needs it. Debian's copy is on the default paths. Any other is named here, and only if it is there.
+let graphvizPrefix: String? = [Context.environment["GRAPHVIZ_PREFIX"], "/opt/homebrew/opt/graphviz", "/usr/local/opt/graphviz"]
+  .compactMap(\.self).first { FileManager.default.fileExists(atPath: "\($0)/include/graphviz/gvc.h") }
+let graphvizSwiftSettings: [SwiftSetting] = graphvizPrefix.map { [.unsafeFlags(["-Xcc", "-I\($0)/include"])] } ?? []
+let graphvizLinkerSettings: [LinkerSetting] =
+  graphvizPrefix.map { [.unsafeFlags(["-L\($0)/lib", "-Xlinker", "-rpath", "-Xlinker", "\($0)/lib"])] } ?? []
 
 let package: Package = Package(
   name: "navviz",
   platforms: [.iOS(.v15), .macOS(.v13)],
   products: [
-    .library(name: "NavvizKit", targets: ["PortableUIKit", "NavvizHooks", "NavvizRouting"])
+    .library(name: "NavvizKit", targets: ["PortableUIKit", "NavvizHooks", "NavvizRouting"]),
+    .library(name: "NavvizTestKit", targets: ["NavvizTesting"]),
+    .library(name: "NavvizRecorderKit", targets: ["NavvizRecorder"]),
+    .executable(name: "navviz", targets: ["navviz"]),
   ],
   targets: [
     // Linked into the app.
@@ -16,11 +28,31 @@ let package: Package = Package(
     .target(name: "CNavvizHooks"),
     .target(name: "NavvizHooks", dependencies: ["CNavvizHooks"]),
     .target(name: "NavvizRouting", dependencies: ["PortableUIKit", "NavvizHooks"]),
+
+    // Linked into tests.
     .target(name: "CNavvizHeap"),
     .target(name: "NavvizHeap", dependencies: ["CNavvizHeap"]),
+    .target(name: "CNavvizRecorder"),
+    .target(
+      name: "NavvizRecorder",
+      dependencies: ["CNavvizRecorder", "NavvizHooks", "PortableUIKit", "NavvizHeap", "NavvizTrace"]),
+    .target(name: "CNavvizTesting"),
+    .target(name: "NavvizTesting", dependencies: ["CNavvizTesting", "NavvizRecorder", "NavvizAnalysis"]),
+
+    // Pure values.
     .target(name: "NavvizTrace"),
     .target(name: "NavvizAnalysis", dependencies: ["NavvizTrace"]),
+
+    // The tool.
+    .systemLibrary(name: "CGraphviz"),
+    .target(
+      name: "NavvizExport", dependencies: ["NavvizAnalysis", "CGraphviz"],
+      resources: ["viewer.html", "viewer.css", "state.js", "stage.js", "overview.js", "timeline.js", "main.js"]
+        .map { .embedInCode("Viewer/Page/\($0)") },
+      swiftSettings: graphvizSwiftSettings, linkerSettings: graphvizLinkerSettings),
+    .executableTarget(name: "navviz", dependencies: ["NavvizExport"], swiftSettings: graphvizSwiftSettings),
+
+    // Tests.
     .executableTarget(name: "HeapShapes", dependencies: ["NavvizHeap"], path: "Tests/HeapShapes"),
-  ],
-  swiftLanguageModes: [.v6]
+  ]
 )

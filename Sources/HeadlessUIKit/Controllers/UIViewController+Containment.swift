@@ -3,7 +3,7 @@ extension UIViewController {
   var outermost: UIViewController { links.parent?.outermost ?? self }
 
   /// The window that holds this controller, whether or not it is displayed there.
-  var hostWindow: UIWindow? { outermost.lowestPresenter.links.window }
+  package var hostWindow: UIWindow? { outermost.lowestPresenter.links.window }
 
   var behavior: HeadlessBehavior { hostWindow?.headlessBehavior ?? HeadlessBehavior() }
 

@@ -29,7 +29,9 @@ open class UIViewController: UIResponder {
   }
 
   /// The title shown in bars.
-  open var title: String?
+  open var title: String? {
+    didSet { tabBarItem?.title = title }
+  }
   /// The items that a navigation bar shows for this screen.
   open private(set) lazy var navigationItem: UINavigationItem = UINavigationItem()
   /// The item that a tab bar shows for this screen.

@@ -16,9 +16,9 @@ package struct HierarchyEvent {
   package let container: UIResponder
   package let subject: UIViewController?
 
-  package static var observer: ((HierarchyEvent) -> Void)?
-
-  /// Called from a controller's `deinit`, on any thread. It is set once, before any controller exists.
+  // Both observers are set once, before a recorded test makes its first controller.
+  nonisolated(unsafe) package static var observer: (@MainActor (HierarchyEvent) -> Void)?
+  /// Called from a controller's `deinit`, on any thread.
   nonisolated(unsafe) package static var deallocationObserver: (@Sendable (ObjectIdentifier) -> Void)?
 
   static func send(_ kind: Kind, in container: UIResponder, subject: UIViewController? = nil) {

@@ -6,6 +6,11 @@ package struct Divergence: Sendable {
   package struct Row: Equatable, Sendable {
     package let old: Int?
     package let new: Int?
+
+    package init(old: Int?, new: Int?) {
+      self.old = old
+      self.new = new
+    }
   }
 
   /// Steps that only one build took and that belong together, such as the push and the pop of one screen.

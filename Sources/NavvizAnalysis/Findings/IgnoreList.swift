@@ -63,6 +63,17 @@ package struct IgnoreList: Sendable {
     }
   }
 
+  /// The default ignore file in a folder, or in the nearest folder above it within the same repository.
+  package static func defaultFile(near folder: URL) -> URL? {
+    var folder = folder.standardizedFileURL
+    func exists(_ name: String) -> Bool { FileManager.default.fileExists(atPath: folder.appendingPathComponent(name).path) }
+    while !exists(defaultFileName) {
+      if exists(".git") || folder.pathComponents.count <= 1 { return nil }
+      folder.deleteLastPathComponent()
+    }
+    return folder.appendingPathComponent(defaultFileName)
+  }
+
   /// The rules that cover each finding, by fingerprint. A rule also covers what the objects it names hold, but not the
   /// leaks of a healthy object that merely has the same type.
   func rules(covering findings: [Finding]) -> [String: [Rule]] {

@@ -45,7 +45,7 @@ package struct Verdict: Sendable {
     for life in replay.lives where life.entity.isCoordinator {
       coverage.tracked += 1
       if life.wasEverActive { coverage.inUse += 1 }
-      if life.exit?.wasDropped == false { coverage.finished += 1 }
+      if life.cameBack || life.isFinished && life.exit?.wasDropped == false { coverage.finished += 1 }
     }
   }
 

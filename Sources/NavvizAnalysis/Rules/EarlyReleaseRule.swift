@@ -29,21 +29,24 @@ final class EarlyReleaseRule {
     if goesOn { lastAction = replay.number }
     for index in pending.indices where goesOn { pending[index].hasTestGoneOn = true }
     for entity in replay.effects.freed where entity.isCoordinator && !entity.isInherited { suspect(replay[entity]) }
-    guard !pending.isEmpty else { return }
+    // Until the stage settles a screen may be away only for the length of a swipe.
+    guard !pending.isEmpty, step.isSettled else { return }
 
     pending = pending.compactMap { release in
       var release = release
       release.pointers.removeAll { !replay[$0.source].isOnStage || isRepointed($0) }
       release.hasTestGoneOn = release.hasTestGoneOn || step.wasAwaited && step.phase == .body
       guard !release.pointers.isEmpty else { return nil }
-      guard step.isSettled, release.hasTestGoneOn || release.parent?.entity.isAlive == true else { return release }
+      guard release.hasTestGoneOn || release.parent?.entity.isAlive == true else { return release }
       results.append(release)
       return nil
     }
   }
 
   /// The releases that a crash cut off before the stage could settle. A dangling `unowned` may be its cause.
-  var unsettled: [Release] { pending.filter { $0.pointers.contains { $0.strength == .unowned } } }
+  var unsettled: [Release] {
+    pending.filter { $0.pointers[0].strength == .unowned && replay[$0.pointers[0].source].isOnStage }
+  }
 
   private func suspect(_ life: Life) {
     let pointers = replay.effects.removedEdges.filter { edge in

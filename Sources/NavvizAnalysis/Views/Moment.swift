@@ -34,8 +34,8 @@ package struct Moment: Sendable {
   package let roots: [Controller]
   /// The screen that a person sees.
   package let front: ObjectID?
-  /// The screens that left in this step, each with its container.
-  package let departed: [(screen: Controller, host: ObjectID?)]
+  /// The screens that left in this step.
+  package let departed: [ObjectID]
   /// The first leak of each bug that shows at this step, and how many there are by now.
   package let leaks: [(leak: Leak, count: Int)]
 }
@@ -82,11 +82,11 @@ package struct Story: Sendable {
 
   private static func moment(of replay: Replay, flows: [Life], leaks: [(leak: Leak, count: Int)]) -> Moment {
     let (arrived, members) = (Set(replay.arrived), Set(flows))
-    func controller(_ entity: Entity, isDeep: Bool = true) -> Moment.Controller {
+    func controller(_ entity: Entity) -> Moment.Controller {
       Moment.Controller(
         id: entity.id, kind: entity.kind, owner: replay[entity].owner?.entity.id, isNew: arrived.contains(replay[entity]),
-        children: isDeep ? entity.children.map { controller($0) } : [], selected: entity.layout.selected,
-        titles: entity.layout.titles, presented: isDeep ? entity.presented.map { [controller($0)] } ?? [] : [])
+        children: entity.children.map(controller), selected: entity.layout.selected,
+        titles: entity.layout.titles, presented: entity.presented.map { [controller($0)] } ?? [])
     }
     let roots = replay.scene.roots.filter { !$0.children.isEmpty }
     return Moment(
@@ -100,8 +100,7 @@ package struct Story: Sendable {
       },
       roots: roots.map { controller($0) },
       front: roots.last { $0.kind == .window }.map { replay.frontScreen(of: $0).id },
-      departed: replay.departed.filter { $0.entity.kind == .screen && $0.exit?.wasDropped == false }
-        .map { (controller($0.entity, isDeep: false), $0.lastHost?.id) },
+      departed: replay.departed.filter { $0.entity.kind == .screen && $0.exit?.wasDropped == false }.map(\.entity.id),
       leaks: leaks)
   }
 }

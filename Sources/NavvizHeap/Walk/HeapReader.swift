@@ -70,6 +70,11 @@ package final class HeapScan {
 
   /// Whether the walk went through an object.
   package func passes(_ address: UInt) -> Bool { visited[address] != nil }
+
+  /// Whether any reference that the walk found leads to an object.
+  package func mentions(_ address: UInt, weakKey: UInt) -> Bool { keys.contains(address) || keys.contains(weakKey) }
+
+  private lazy var keys: Set<UInt> = Set(links.map(\.key) + references.map(\.target))
 }
 
 /// A weak reference, and the key by which a walk knows other weak references to the same object.

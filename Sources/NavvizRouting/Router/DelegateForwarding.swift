@@ -44,11 +44,9 @@ import PortableUIKit
 
   extension UINavigationController {
     var backSwipeRecognizers: [UIGestureRecognizer] {
-      #if compiler(>=6.2) && os(iOS)
-        if #available(iOS 26, *) {
-          return [interactivePopGestureRecognizer, interactiveContentPopGestureRecognizer].compactMap { $0 }
-        }
-      #endif
+      if #available(iOS 26, *) {
+        return [interactivePopGestureRecognizer, interactiveContentPopGestureRecognizer].compactMap { $0 }
+      }
       return [interactivePopGestureRecognizer].compactMap { $0 }
     }
   }

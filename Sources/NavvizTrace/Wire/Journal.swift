@@ -6,6 +6,8 @@ package enum RecordingVariable: String, CaseIterable {
   case journal = "NAVVIZ_JOURNAL"
   case noHeap = "NAVVIZ_NO_HEAP"
   case backOut = "NAVVIZ_BACK_OUT"
+  /// The name of the timeline of an app that runs with no test framework in its process.
+  case timelineName = "NAVVIZ_TIMELINE"
 
   package var value: String? { getenv(rawValue).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 } }
 }

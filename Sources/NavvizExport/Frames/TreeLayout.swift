@@ -1,0 +1,83 @@
+import NavvizAnalysis
+import NavvizTrace
+
+/// Gives each coordinator of a test one place for its whole life.
+///
+/// A place is a slot under the slot of the coordinator's first parent. Coordinators that are never alive together share
+/// a slot, so the tree stays small however long the test is, and nothing moves from step to step.
+struct TreeLayout {
+  struct Place {
+    let rect: Rect
+    /// The slot's number, which gives the letter and the colour.
+    let number: Int
+  }
+
+  private final class Slot {
+    var children: [Slot] = []
+    var busyUntil: Int = -1
+    var (depth, breadth, number): (Int, Double, Int) = (0, 0, 0)
+  }
+
+  /// Coordinators beyond this many slots are counted and not drawn.
+  static let slotLimit: Int = 150
+  /// With more leaves than this the tree grows to the right, since names are wider than they are tall.
+  private static let uprightLeafLimit: Int = 5
+
+  private(set) var places: [ObjectID: Place] = [:]
+  private(set) var width: Int = 0
+  private(set) var height: Int = 0
+  private(set) var isUpright: Bool = true
+
+  /// Lays out for a series of beats, each the moments that are shown together.
+  init(beats: [[Moment]], cardWidth: Int) {
+    var spans: [ObjectID: (first: Int, last: Int, order: Int, parent: ObjectID?)] = [:]
+    for (index, beat) in beats.enumerated() {
+      for flow in beat.lazy.flatMap(\.flows) {
+        let old = spans[flow.id] ?? (index, index, spans.count, nil)
+        spans[flow.id] = (old.first, index, old.order, old.parent ?? flow.parent)
+      }
+    }
+    func depth(_ id: ObjectID) -> Int { sequence(first: id) { spans[$0]?.parent }.prefix(Self.slotLimit).count { _ in true } }
+
+    let root = Slot()
+    var (slots, slotCount) = ([ObjectID: Slot](), 0)
+    for (id, span, _) in spans.map({ ($0.key, $0.value, depth($0.key)) }).sorted(by: { ($0.2, $0.1.order) < ($1.2, $1.1.order) }) {
+      let parent = span.parent.flatMap { slots[$0] } ?? root
+      var slot = parent.children.first { $0.busyUntil < span.first }
+      if slot == nil, slotCount < Self.slotLimit {
+        parent.children.append(Slot())
+        (slot, slotCount) = (parent.children.last, slotCount + 1)
+      }
+      slot?.busyUntil = span.last
+      slots[id] = slot
+    }
+
+    var (leaves, levels) = (0, 0)
+    func spread(_ slot: Slot, depth: Int) {
+      for child in slot.children { spread(child, depth: depth + 1) }
+      (slot.depth, levels) = (depth, max(levels, depth + 1))
+      if let first = slot.children.first, let last = slot.children.last {
+        slot.breadth = (first.breadth + last.breadth) / 2
+      } else {
+        (slot.breadth, leaves) = (Double(leaves), leaves + 1)
+      }
+    }
+    for slot in root.children { spread(slot, depth: 0) }
+    var (queue, next) = (root.children, 0)
+    while next < queue.count {
+      queue[next].number = next
+      queue += queue[next].children
+      next += 1
+    }
+
+    isUpright = leaves <= Self.uprightLeafLimit
+    let pitch = isUpright ? Point(x: cardWidth + 14, y: 68) : Point(x: cardWidth + 32, y: 54)
+    places = slots.mapValues { slot in
+      let (across, down) = isUpright ? (slot.breadth, Double(slot.depth)) : (Double(slot.depth), slot.breadth)
+      let rect = Rect(x: Int(across * Double(pitch.x)), y: Int(down * Double(pitch.y)), width: cardWidth, height: Card.height)
+      return Place(rect: rect, number: slot.number)
+    }
+    width = places.values.map(\.rect.maxX).max() ?? 0
+    height = (places.values.map(\.rect.maxY).max() ?? 0) + 20
+  }
+}

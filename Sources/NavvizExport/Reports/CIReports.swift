@@ -1,0 +1,80 @@
+import NavvizAnalysis
+
+extension Outcome {
+  /// A pull request's comment has a size limit, and its reader less patience.
+  private static let markdownLimit: Int = 25
+
+  var markdown: String {
+    let escape = Escape.markdown
+    func list(_ title: String, _ items: [String]) -> [String] {
+      guard !items.isEmpty else { return [] }
+      let rest = items.count > Self.markdownLimit ? ["and \(items.count - Self.markdownLimit) more"] : []
+      return ["### \(title)", (items.prefix(Self.markdownLimit) + rest).map { "- " + escape($0) }.joined(separator: "\n")]
+    }
+    var blocks = ["## navviz: \(verdict)", ([counts] + remarks).map(escape).joined(separator: " ")]
+    for section in sections where section.fails {
+      for finding in section.findings.prefix(Self.markdownLimit) {
+        let leak = finding.leak
+        let hops = leak.path.enumerated().map { $0 == leak.suspectIndex ? "**\(escape($1.description))**" : escape($1.description) }
+        let others = finding.occurrences.count > 1 ? ", and \(counted(finding.occurrences.count - 1, "more test"))" : ""
+        let facts = [
+          "Path: " + (hops.isEmpty ? leak.pathText : (hops + [escape(leak.subject)]).joined(separator: " → ")),
+          "What: " + escape(leak.explanation), "Test: " + escape(finding.occurrences[0].summary) + others,
+          finding.site.map { "Source: " + escape($0.description) }, "Fix: " + escape(leak.fix),
+          "Fingerprint: `\(leak.fingerprint)` (\(leak.kind.rawValue))",
+        ]
+        blocks.append("### \(section.title.map { "\($0.capitalizingFirst): " } ?? "")\(escape(leak.headline))")
+        blocks.append(facts.compactMap { $0.map { "- " + $0 } }.joined(separator: "\n"))
+      }
+      blocks += list("More", section.findings.dropFirst(Self.markdownLimit).map(\.leak.headline))
+    }
+    for section in sections where !section.fails {
+      blocks += list(section.title?.capitalizingFirst ?? "", section.findings.map { "\($0.leak.headline) (\($0.fingerprint))" })
+    }
+    blocks += list("Steps that differ", (divergences ?? []).map(\.summary)) + list("Notes", notes.map(\.message))
+    return blocks.joined(separator: "\n\n") + "\n"
+  }
+
+  var junit: String {
+    var failures: [String: [(Finding, Finding.Occurrence)]] = [:]
+    for finding in sections.filter(\.fails).flatMap(\.findings) {
+      for occurrence in finding.occurrences { failures[occurrence.test, default: []].append((finding, occurrence)) }
+    }
+    let totals = "name=\"navviz\" tests=\"\(report.verdicts.count)\" failures=\"\(failures.count)\""
+    var lines = ["<?xml version=\"1.0\" encoding=\"UTF-8\"?>", "<testsuites \(totals)>", "  <testsuite \(totals)>"]
+    for name in report.verdicts.map(\.test.name) {
+      let opening = "    <testcase classname=\"navviz\" name=\"\(Escape.xml(name))\""
+      guard let found = failures[name] else {
+        lines.append(opening + "/>")
+        continue
+      }
+      // Most readers show only a test's first failure, so all go into one.
+      let message = found.map(\.0.leak.headline).joined(separator: "; ")
+      let body = found.flatMap { Self.lines(of: $0, at: $1) }.map(Escape.xml).joined(separator: "\n")
+      let failure = "<failure type=\"\(found[0].0.leak.kind.rawValue)\" message=\"\(Escape.xml(message))\">\(body)</failure>"
+      lines += [opening + ">", "      " + failure, "    </testcase>"]
+    }
+    return (lines + ["    <system-out>\(Escape.xml(counts))</system-out>", "  </testsuite>", "</testsuites>", ""]).joined(separator: "\n")
+  }
+
+  var annotations: String {
+    let errors = sections.filter(\.fails).flatMap { section in
+      section.findings.map { finding in
+        let place = finding.site.map { "file=\(Escape.annotation($0.file, isProperty: true)),line=\($0.line)," } ?? ""
+        let title = "navviz: \(section.title.map { "\($0) " } ?? "")\(finding.leak.kind.rawValue) \(finding.leak.subject)"
+        let body = Self.lines(of: finding, at: finding.occurrences[0]).map { Escape.annotation($0) }.joined(separator: "%0A")
+        return "::error \(place)title=\(Escape.annotation(title, isProperty: true))::\(body)\n"
+      }
+    }
+    return errors.joined() + "::notice title=navviz::\(Escape.annotation(([verdict + ".", counts] + remarks).joined(separator: " ")))\n"
+  }
+
+  private static func lines(of finding: Finding, at occurrence: Finding.Occurrence) -> [String] {
+    let leak = occurrence.leak
+    return ["\(leak.headline) [\(leak.fingerprint)]", leak.pathText, "In \(occurrence.summary). \(leak.explanation)", leak.fix]
+  }
+}
+
+extension String {
+  fileprivate var capitalizingFirst: String { prefix(1).uppercased() + dropFirst() }
+}

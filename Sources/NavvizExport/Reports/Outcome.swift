@@ -1,0 +1,115 @@
+import NavvizAnalysis
+import NavvizTrace
+
+/// What `check` or `diff` has to say, whatever the format.
+package struct Outcome {
+  /// Findings of one standing.
+  struct Section {
+    /// The key in JSON.
+    let key: String
+    /// The word for people. It is nil where findings have only one standing.
+    let title: String?
+    let findings: [Finding]
+    let fails: Bool
+    /// Whether the findings come from the baseline.
+    var isOld: Bool = false
+  }
+
+  let report: Report
+  let sections: [Section]
+  let divergences: [Divergence]?
+  /// Returns the path of the picture of a test's step, if there is one.
+  package var snapshot: (_ test: String, _ step: Int) -> String? = { _, _ in nil }
+
+  package init(_ report: Report) {
+    self.report = report
+    sections = [Section(key: "findings", title: nil, findings: report.findings, fails: true)]
+    divergences = nil
+  }
+
+  package init(_ comparison: Comparison) {
+    report = comparison.new
+    divergences = comparison.divergences
+    sections = [
+      Section(key: "new", title: "new", findings: comparison.added, fails: true),
+      Section(key: "worse", title: "worse", findings: comparison.worse, fails: true),
+      Section(key: "fixed", title: "fixed", findings: comparison.fixed, fails: false, isOld: true),
+      Section(key: "unchanged", title: "unchanged", findings: comparison.unchanged, fails: false),
+      Section(key: "notRun", title: "not run", findings: comparison.notRun, fails: false, isOld: true),
+    ]
+  }
+
+  package var fails: Bool { sections.contains { $0.fails && !$0.findings.isEmpty } }
+
+  var verdict: String {
+    guard divergences != nil else { return report.findings.isEmpty ? "No findings" : counted(report.findings.count, "finding") }
+    return "Findings: " + sections.map { "\($0.findings.count) \($0.title ?? "")" }.joined(separator: ", ")
+  }
+
+  var counts: String {
+    let coverage = report.coverage
+    return "\(counted(report.verdicts.count, "test")), \(counted(report.stepCount, "step")). Coordinators: "
+      + "\(coverage.tracked) tracked, \(coverage.inUse) seen in use, \(coverage.finished) seen finishing."
+  }
+
+  /// What limits the verdict, or needs tidying.
+  var remarks: [String] {
+    var remarks: [String] = []
+    if !report.readsHeap {
+      remarks.append(
+        "Recorded with --no-heap: only childCoordinators is seen. Other holders, cycles, early releases and the "
+          + "owners in an app's own classes are not.")
+    }
+    if report.coverage.inUse > 0, report.coverage.finished == 0 {
+      remarks.append("No flow finished in any test, so no exit was checked. Go back in a test, or record with --back-out.")
+    }
+    if !report.ignored.isEmpty { remarks.append("\(counted(report.ignored.count, "finding")) ignored.") }
+    return remarks + report.unusedRules.map { "Line \($0.line) of the ignore file is unused: \($0.pattern)" }
+  }
+
+  /// Each distinct note, with the tests that have it.
+  var notes: [(message: String, tests: [String])] {
+    Dictionary(grouping: report.notes, by: \.message).map { ($0.key, $0.value.map(\.test)) }.sorted { $0.message < $1.message }
+  }
+
+  /// For each coordinator that a gesture can end, how many of those gestures the tests made.
+  var exitCoverage: [(coordinator: String, tried: Int, possible: Int, untried: [String])] {
+    report.flows.exits.filter { !$0.value.possible.isEmpty }.sorted { $0.key < $1.key }.map { name, exits in
+      (name, exits.possible.count - exits.untried.count, exits.possible.count, exits.untried.map(\.name))
+    }
+  }
+
+  func snapshot(of occurrence: Finding.Occurrence, in section: Section) -> String? {
+    section.isOld ? nil : snapshot(occurrence.test, occurrence.leak.step)
+  }
+
+  package func formatted(as format: ReportFormat, isColored: Bool = false) -> String {
+    switch format {
+    case .text: TextReport(outcome: self, style: TerminalStyle(isColored: isColored)).text
+    case .json: json.indentedText + "\n"
+    case .markdown: markdown
+    case .junit: junit
+    case .github: annotations
+    }
+  }
+}
+
+package enum ReportFormat: String, CaseIterable {
+  case text, json, markdown, junit, github
+}
+
+extension Finding {
+  /// The line to which an editor should jump.
+  var site: SourceSite? { leak.site ?? leak.actionSite }
+}
+
+extension Finding.Occurrence {
+  var summary: String { "\(test), step \(leak.step)\(count > 1 ? ", \(count) times" : "")" }
+}
+
+extension Divergence {
+  var summary: String {
+    "\(test): the builds part at step \(parting.old) of the baseline and \(parting.new) of the candidate "
+      + "(\(differences[0].summary)); \(counted(differences.count, "difference"))"
+  }
+}

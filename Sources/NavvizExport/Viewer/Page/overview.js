@@ -1,0 +1,113 @@
+// The first page, with the findings, and the list of tests beside it.
+
+/**
+ * How many tests are listed at a time, so that a large run opens as fast as a small one.
+ * @type {number}
+ */
+const TESTS_PER_PAGE = 100;
+
+/**
+ * @param {Finding} finding
+ * @returns {HTMLElement}
+ */
+function pathOf(finding) {
+  const path = make("code", {});
+  finding.path.forEach((hop, index) => {
+    path.append(index === finding.suspect ? make("span", { class: "suspect", title: "The suspect" }, hop) : hop, " → ");
+  });
+  path.append(finding.path.length ? finding.subject : "held from outside");
+  return make("p", {}, path);
+}
+
+/**
+ * @param {Occurrence} occurrence
+ * @param {string} [text]
+ * @returns {HTMLElement}
+ */
+function linkToOccurrence({ test, name, step, count }, text) {
+  const label = `${test === undefined ? name : run.tests[test].name}, step ${step}${count > 1 ? `, ${count} times` : ""}`;
+  return make(test === undefined ? "span" : "a", test === undefined ? {} : { href: linkTo(run.tests[test], step) }, text || label);
+}
+
+/**
+ * @param {Finding} finding
+ * @param {Section} section
+ * @returns {HTMLElement}
+ */
+function findingCard(finding, section) {
+  const { occurrences } = finding;
+  const tone = section.fails ? "bad" : section.title === "fixed" ? "good" : "muted";
+  return make(
+    "article",
+    { class: section.fails ? "finding fails" : "finding" },
+    make("h3", {}, linkToOccurrence(occurrences[0], finding.message), badge(finding.kind, tone), section.title && badge(section.title, tone)),
+    pathOf(finding),
+    make("p", {}, finding.explanation),
+    make("p", {}, make("strong", {}, "Fix: "), finding.fix),
+    make("p", { class: "muted" }, make("code", {}, [finding.site, finding.fingerprint].filter(Boolean).join(" · "))),
+    make(
+      "ul",
+      {},
+      ...occurrences.slice(0, 5).map((occurrence) => make("li", {}, linkToOccurrence(occurrence))),
+      occurrences.length > 5 && make("li", {}, `and ${occurrences.length - 5} more tests`),
+    ),
+  );
+}
+
+/** @returns {void} */
+function showOverview() {
+  /** @type {(tag: string, cells: string[]) => HTMLElement} */
+  const row = (tag, cells) => make("tr", {}, ...cells.map((cell) => make(tag, {}, cell)));
+  /** @type {(title: string, items: HTMLElement[], tag?: string) => HTMLElement[]} */
+  const part = (title, items, tag = "ul") => (items.length ? [make("h2", {}, title), fill(make(tag, {}), items)] : []);
+  const exits = run.exits.map((exit) => row("td", [exit.coordinator, `${exit.tried} of ${exit.possible}`, exit.untried.join(", ")]));
+  const divergences = run.divergences.map(({ test, step, text }) => make("li", {}, linkToOccurrence({ test, step, count: 1 }, text)));
+  fill(byId("overview"), [
+    make("h2", {}, run.verdict),
+    make("p", { class: "muted" }, run.counts),
+    ...run.sections.flatMap((section) => section.findings.map((finding) => findingCard(finding, section))),
+    ...part("Steps that differ", divergences),
+    ...part("Notes", run.remarks.map((remark) => make("li", {}, remark))),
+    ...part("Exits that the tests took", exits.length ? [row("th", ["Coordinator", "Tried", "Not tried"]), ...exits] : [], "table"),
+  ]);
+}
+
+/**
+ * @param {number} [limit]
+ * @returns {void}
+ */
+function listTests(limit = TESTS_PER_PAGE) {
+  const words = input("search").value.toLowerCase().split(/\s+/);
+  const matches = run.tests.filter(
+    (test) => (test.leaks || !input("only-leaks").checked) && words.every((word) => test.name.toLowerCase().includes(word)),
+  );
+  const items = matches.slice(0, limit).map((test) => {
+    const split = test.name.indexOf("/") + 1;
+    const link = make(
+      "a",
+      { href: linkTo(test, 1), "data-test": test.folder },
+      split > 0 && make("small", {}, test.name.slice(0, split)),
+      test.name.slice(split),
+      test.leaks > 0 && badge(test.leaks === 1 ? "LEAK" : `${test.leaks} LEAKS`, "bad"),
+      ["failed", "crashed", "skipped"].includes(test.outcome) && badge(test.outcome),
+    );
+    return make("li", {}, link);
+  });
+  const more = make("button", { type: "button" }, `Show more of ${matches.length}`);
+  more.addEventListener("click", () => listTests(limit * 4));
+  fill(byId("tests"), [
+    ...items,
+    matches.length > limit && make("li", {}, more),
+    matches.length === 0 && make("li", {}, make("a", { class: "muted" }, "No test matches.")),
+  ]);
+  markCurrentTest();
+}
+
+/** @returns {void} */
+function markCurrentTest() {
+  const { test } = currentPlace();
+  for (const link of byId("tests").querySelectorAll("a")) {
+    if (test && link.dataset.test === test.folder) link.setAttribute("aria-current", "page");
+    else link.removeAttribute("aria-current");
+  }
+}

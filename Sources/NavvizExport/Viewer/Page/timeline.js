@@ -1,0 +1,127 @@
+// What surrounds the picture of a test: its steps, the scrubber, the lifetimes, and one object's life.
+
+/**
+ * @param {number} step
+ * @param {TestData} data
+ * @returns {string}
+ */
+function percent(step, data) {
+  return `${(100 * (step - 1)) / Math.max(1, data.steps.length - 1)}%`;
+}
+
+/**
+ * Builds the parts that stay while the steps change.
+ * @param {Test} test
+ * @param {TestData} data
+ * @returns {void}
+ */
+function openTest(test, data) {
+  const steps = data.steps.map((step, index) => {
+    const link = make(
+      "a",
+      { href: linkTo(test, index + 1), tabindex: "-1" },
+      make("span", { class: "number" }, String(index + 1)),
+      step.text,
+      step.leak && badge("LEAK", "bad"),
+      step.user && !step.backOut && badge("user"),
+      step.backOut && badge("back-out"),
+      step.only && badge(`only in ${step.only}`, "good"),
+      step.site && make("small", { title: step.site }, step.site.slice(step.site.lastIndexOf("/") + 1)),
+    );
+    return make("li", {}, link);
+  });
+  fill(byId("steps"), steps);
+  const marks = data.steps.map((step, index) => {
+    const label = `Leak at step ${index + 1}`;
+    const style = `left: ${percent(index + 1, data)}`;
+    return step.leak && make("a", { href: linkTo(test, index + 1), style, title: label, "aria-label": label }, "▼");
+  });
+  fill(byId("marks"), marks);
+  input("scrubber").max = String(data.steps.length);
+  input("next-leak").disabled = !data.steps.some((step) => step.leak);
+  const coordinators = data.objects.filter((life) => life.coordinator);
+  const leaksFirst = [...coordinators.filter((life) => life.leak), ...coordinators.filter((life) => !life.leak)];
+  fill(byId("lifetimes"), [make("h3", {}, "Lifetimes"), ...leaksFirst.map((life) => lifetimeRow(life, data))]);
+  sizePicture(data.width + 2 * PAD, data.height + 2 * PAD);
+}
+
+/**
+ * A leak's bar does not end, though its object may go when the whole app is torn down.
+ * @param {Life} life
+ * @param {TestData} data
+ * @returns {HTMLElement}
+ */
+function lifetimeRow(life, data) {
+  const last = data.steps.length;
+  const isHeld = life.leak && life.leak.kind !== "released-early";
+  /** @type {(from: number, to: number, kind: string) => HTMLElement} */
+  const bar = (from, to, kind) =>
+    make("span", { class: kind, style: `left: ${percent(from, data)}; width: ${percent(to - from + 1, data)}` });
+  const end = life.leak ? (isHeld ? "▶ LEAK" : "LEAK: too early") : life.freed ? `freed at ${life.freed}` : "alive";
+  return make(
+    "button",
+    { type: "button", class: "lifetime", "data-node": life.id, title: life.id },
+    make("span", { class: "name" }, life.id),
+    make(
+      "span",
+      { class: "lane" },
+      bar(life.first, life.leak && isHeld ? life.leak.step : life.freed || last, "bar"),
+      life.leak && isHeld && bar(life.leak.step, last, "bar leaked"),
+    ),
+    make("span", { class: life.leak ? "end bad" : "end muted" }, end),
+  );
+}
+
+/**
+ * @param {Test} test
+ * @param {TestData} data
+ * @param {Place} place
+ * @returns {void}
+ */
+function showStep(test, data, place) {
+  const old = byId("steps").querySelector("[aria-current]");
+  const link = /** @type {HTMLElement} */ (byId("steps").children[place.step - 1].firstElementChild);
+  if (old) {
+    old.removeAttribute("aria-current");
+    old.setAttribute("tabindex", "-1");
+  }
+  link.setAttribute("aria-current", "step");
+  link.setAttribute("tabindex", "0");
+  link.scrollIntoView({ block: "nearest" });
+  if (old === document.activeElement) link.focus();
+  input("scrubber").value = String(place.step);
+  byId("position").textContent = `${place.step} of ${data.steps.length}`;
+  byId("permalink").setAttribute("href", linkTo(test, place.step, place.node));
+  byId("lifetimes").style.setProperty("--now", percent(place.step, data));
+  // With nothing selected, a step that leaks shows what leaked.
+  const life =
+    data.objects.find((object) => object.id === place.node) ||
+    data.objects.find((object) => object.leak && object.leak.step === place.step);
+  for (const row of byId("lifetimes").querySelectorAll("button")) {
+    row.setAttribute("aria-pressed", String(life !== undefined && row.dataset.node === life.id));
+  }
+  showLife(test, life);
+}
+
+/**
+ * @param {Test} test
+ * @param {Life | undefined} life
+ * @returns {void}
+ */
+function showLife(test, life) {
+  if (!life) {
+    fill(byId("details"), [make("p", { class: "muted" }, "Select a coordinator or a screen to see its life.")]);
+    return;
+  }
+  const { leak } = life;
+  const events = life.events.map(({ step, text, site }) =>
+    make("li", {}, make("a", { href: linkTo(test, step, life.id) }, `Step ${step}`), ` ${text} `, site && make("small", {}, site)),
+  );
+  fill(byId("details"), [
+    make("h3", {}, life.id, leak && badge(leak.kind, "bad")),
+    leak && make("p", { class: "bad" }, make("code", {}, leak.path)),
+    fill(make("ol", {}), events),
+    !life.freed && make("p", {}, "Not freed by the end of the recording."),
+    leak && make("p", {}, make("strong", {}, "Fix: "), leak.fix),
+  ]);
+}

@@ -1,0 +1,65 @@
+import NavvizTrace
+import PortableUIKit
+
+extension Timeline {
+  /// Reads what each known controller and window holds, through UIKit's public API, and notes what changed.
+  @MainActor
+  func readLayouts() {
+    var index = 0
+    // The list grows as new controllers are found.
+    while index < nodes.count {
+      let node = nodes[index]
+      index += 1
+      guard node.kind != .object, node.kind != .testCase, let object = node.handle.object else { continue }
+      let layout = layout(of: object, kind: node.kind)
+      guard layout != node.layout else { continue }
+      node.layout = layout
+      changes.append(.layout(node.id, layout))
+    }
+  }
+
+  /// Whether a transition is running, or callbacks are due, in any known controller.
+  @MainActor
+  var hasPendingCallbacks: Bool {
+    nodes.contains { node in
+      node.kind.isController && node.handle.object.map { unsafeDowncast($0, to: UIViewController.self) }?.hasPendingCallbacks == true
+    }
+  }
+
+  @MainActor
+  private func layout(of object: AnyObject, kind: ObjectKind) -> Layout {
+    var layout = Layout()
+    guard kind != .window else {
+      if let root = unsafeDowncast(object, to: UIWindow.self).rootViewController, root.parent == nil {
+        layout.children = [node(for: root).id]
+      }
+      return layout
+    }
+    let controller = unsafeDowncast(object, to: UIViewController.self)
+    let children = controller.laidOutChildren
+    if !children.isEmpty { layout.children = children.map { node(for: $0).id } }
+    // A modal is off the stage from the start of its dismissal, as a popped screen is.
+    if let modal = controller.presentedViewController, modal.presentingViewController === controller,
+      !modal.isBeingDismissed
+    {
+      layout.presented = node(for: modal).id
+      layout.isSheet = modal.isSheet && !modal.isModalInPresentation
+    }
+    if kind == .stack {
+      layout.delegate = unsafeDowncast(object, to: UINavigationController.self).delegate.map { recorder.name(of: $0) }
+    } else if kind == .tabs {
+      layout.selected = unsafeDowncast(object, to: UITabBarController.self).selectedViewController.flatMap(children.firstIndex)
+      layout.titles = children.map { $0.tabTitle ?? "" }
+    }
+    return layout
+  }
+}
+
+extension UIViewController {
+  /// Whether this modal's style lets a person swipe it down.
+  package var isSheet: Bool {
+    !(self is UIAlertController) && [.automatic, .pageSheet, .formSheet, .popover].contains(modalPresentationStyle)
+  }
+
+  var tabTitle: String? { (tabBarItem?.title ?? title ?? children.first?.title)?.limitedForTrace }
+}

@@ -1,0 +1,46 @@
+import Foundation
+import NavvizTrace
+
+/// The journal of this process. Each line is one `write`, so a crash loses nothing that came before it.
+final class JournalFile {
+  private let folder: String
+  private var descriptor: Int32?
+  private var hasFailed: Bool = false
+  private var testCount: Int = 0
+
+  init(folder: String) {
+    self.folder = folder
+  }
+
+  func nextTestNumber() -> Int {
+    testCount += 1
+    return testCount
+  }
+
+  func append(_ entry: JournalEntry, test: Int) {
+    guard !hasFailed else { return }
+    let file = descriptor ?? open("\(folder)/\(UUID().uuidString).jsonl", O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0o644)
+    guard file >= 0 else { return fail() }
+    descriptor = file
+    var line = entry.line(test: test)
+    line.withUTF8 { bytes in
+      var written = 0
+      while let start = bytes.baseAddress, written < bytes.count {
+        let count = write(file, start + written, bytes.count - written)
+        if count < 0, errno == EINTR { continue }
+        guard count > 0 else { return fail() }
+        written += count
+      }
+    }
+  }
+
+  /// Stops recording and lets the tests go on.
+  private func fail() {
+    let cause = String(cString: strerror(errno))
+    hasFailed = true
+    let marker = open("\(folder)/\(JournalEntry.failurePrefix)\(cause)", O_WRONLY | O_CREAT | O_CLOEXEC, 0o644)
+    if marker >= 0 { close(marker) }
+    let message = "navviz: cannot write the journal in \(folder): \(cause). The tests go on unrecorded.\n"
+    try? FileHandle.standardError.write(contentsOf: Data(message.utf8))
+  }
+}

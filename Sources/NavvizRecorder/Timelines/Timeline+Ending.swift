@@ -1,0 +1,84 @@
+import NavvizTrace
+import PortableUIKit
+
+// What the test frameworks ask of a timeline. These take the recorder's lock themselves.
+extension Timeline {
+  package var snapshot: TestRecord {
+    var copy = TestRecord(name: "")
+    recorder.exclusively { copy = record }
+    return copy
+  }
+
+  /// Whether any object is alive, other than the test case.
+  package var hasSurvivors: Bool {
+    var found = false
+    recorder.exclusively { found = nodes.contains { $0.kind != .testCase && $0.handle.object != nil } }
+    return found
+  }
+
+  package func isAlive(_ id: ObjectID) -> Bool {
+    var found = false
+    recorder.exclusively { found = nodes.contains { $0.id == id && $0.handle.object != nil } }
+    return found
+  }
+
+  /// The windows that were kept alive for backing out.
+  @MainActor
+  package var pinnedWindows: [UIWindow] {
+    var windows: [UIWindow] = []
+    recorder.exclusively { windows = pins?.objects.compactMap { $0 as? UIWindow } ?? [] }
+    return windows
+  }
+
+  package func note(_ message: String) {
+    recorder.exclusively { if isOpen, !isEmpty { append(.note(message)) } }
+  }
+
+  /// Starts a later phase. What was freed before now belongs to the phase that ends.
+  package func enter(_ phase: Step.Phase) {
+    var released: Pins?
+    recorder.exclusively {
+      guard isOpen, self.phase != .teardown else { return }
+      refresh(isSettled: isLastStepSettled && !settling.isStirred)
+      self.phase = phase
+      if phase == .teardown { (released, pins) = (pins, nil) }
+    }
+    // Outside the lock, so that the recorder hears the objects go.
+    withExtendedLifetime(released) {}
+  }
+
+  /// Looks at what has outlived the test, and at what the test case holds.
+  package func lookAtSurvivors(baseTestCase: AnyClass?, as action: Step.Action) {
+    recorder.exclusively {
+      guard isOpen, !isEmpty else { return }
+      noteFreed()
+      let hasSurvivors = nodes.contains { $0.kind != .testCase }
+      look(includesTestCase: hasSurvivors)
+      if action == .end { noteUnknowns() }
+      if !recorder.readsHeap, hasSurvivors, let baseTestCase, let fixture = nodes.first(where: { $0.kind == .testCase }),
+        !fixture.hitLimit, let object = fixture.handle.object, recorder.heap.addsReferences(type(of: object), to: baseTestCase)
+      {
+        fixture.hitLimit = true
+        changes.append(.unread(fixture.id, path: []))
+      }
+      guard action == .end || !changes.isEmpty else { return }
+      write(Step(action, isSettled: !settling.isStirred && MainThread.isCurrent), amends: false)
+    }
+  }
+
+  package func finish(outcome: TestRecord.Outcome) {
+    recorder.exclusively { close(outcome: outcome) }
+  }
+}
+
+extension Recorder {
+  /// Writes a test that was recorded in memory to the journal.
+  package func publish(_ test: TestRecord) {
+    exclusively {
+      guard let journal else { return }
+      let number = journal.nextTestNumber()
+      let entries = [.begin(name: test.name.limitedForTrace, readsHeap: test.readsHeap)] + test.steps.map(JournalEntry.step)
+      for entry in entries + [.end(test.outcome)] { journal.append(entry, test: number) }
+    }
+  }
+}

@@ -1,0 +1,66 @@
+import NavvizTrace
+
+// What the app states through the hooks.
+extension Timeline {
+  enum Statement { case owner, link }
+
+  func track(_ object: AnyObject, as description: Node.Description, site: SourceSite?) {
+    noteFreed()
+    let node = node(for: object)
+    guard node.description != description else { return }
+    let isNew = node.description == nil
+    node.description = description
+    changes.append(.track(node.id, name: description.name, isReusable: description.isReusable))
+    for other in nodes where other.scan?.mentions(node.address, weakKey: node.weakKey) == true { other.needsResolving = true }
+    node.needsResolving = true
+    if isNew { record(Step(.create, site: site), subject: object) } else { stir() }
+  }
+
+  /// Notes a fact, which is written with the next step.
+  func state(_ statement: Statement, between coordinator: AnyObject, and other: AnyObject) {
+    noteFreed()
+    if !node(for: coordinator).isCoordinator { track(coordinator, as: Node.Description(name: nil, isReusable: false), site: nil) }
+    let (coordinator, other) = (node(for: coordinator), node(for: other))
+    if statement == .owner { other.statedOwner = coordinator }
+    changes.append(statement == .owner ? .owner(other.id, coordinator.id) : .link(coordinator.id, container: other.id))
+    stir()
+  }
+
+  func expect(_ screen: AnyObject, in container: AnyObject, site: SourceSite?) {
+    let (screen, container) = (node(for: screen), node(for: container))
+    screen.pendingSite = site
+    changes.append(.expect(screen.id, container: container.id))
+    // Written now, since which coordinators exist at this moment decides who will own the screen.
+    look()
+    write(Step(.update), amends: !isLastStepSettled)
+    stir()
+  }
+
+  func state(children: UnsafeBufferPointer<UnsafeRawPointer>, of object: AnyObject, site: SourceSite?) {
+    noteFreed()
+    let parent = node(for: object)
+    let old = parent.statedChildren.filter { $0.timeline === self }
+    let new = children.map { node(for: Unmanaged<AnyObject>.fromOpaque($0).takeUnretainedValue()) }
+    parent.statedChildren = new
+    let shared = zip(old, new).prefix { $0 === $1 }.count
+    for child in old[shared...] where child.statedParent === parent && !new[shared...].contains(where: { $0 === child }) {
+      restate(child, in: parent, isChild: false, site: site)
+    }
+    for child in new[shared...] where !old[shared...].contains(where: { $0 === child }) {
+      // A coordinator that adopts its own ancestor has made a cycle, which the heap shows. It is no tree.
+      guard !sequence(first: parent, next: \.statedParent).contains(where: { $0 === child }) else { continue }
+      restate(child, in: parent, isChild: true, site: site)
+    }
+  }
+
+  private func restate(_ child: Node, in parent: Node, isChild: Bool, site: SourceSite?) {
+    child.statedParent = isChild ? parent : nil
+    changes.append(.parent(child.id, child.statedParent?.id))
+    if !recorder.readsHeap {
+      let hop = Hop(parent.id.typeName, "childCoordinators", declaredIn: "Coordinator", isCollection: true)
+      let reference = Reference(from: parent.id, to: child.id, path: [hop])
+      changes.append(isChild ? .reference(reference) : .dereference(reference))
+    }
+    record(Step(isChild ? .addChild : .removeChild, site: site), subject: child.handle.object)
+  }
+}

@@ -1,0 +1,201 @@
+import NavvizHeap
+import NavvizTrace
+
+/// The steps of one test, and the objects that they are about. It is guarded by the recorder's lock.
+package final class Timeline: @unchecked Sendable {
+  package enum Lifespan {
+    /// The test framework says when the test ends.
+    case bounded
+    /// A Swift Testing test without the trait, which is over at some time before the process exits.
+    case unbounded
+    /// An app with no test framework in its process.
+    case process
+  }
+
+  package let lifespan: Lifespan
+  let recorder: Recorder = .shared
+  private(set) var nodes: [Node] = []
+  /// The changes seen since the last line was written.
+  var changes: [Change] = []
+  var phase: Step.Phase = .body
+  var settling: Settling = Settling()
+  var pins: Pins?
+  private(set) var isOpen: Bool = true
+  private(set) var record: TestRecord
+  private(set) var isLastStepSettled: Bool = true
+
+  private let start: Int
+  private let isJournaled: Bool
+  private var number: Int?
+  private var hasSteps: Bool = false
+  private var wasLastStepAwaited: Bool = false
+  private var typeCounts: [String: Int] = [:]
+  private weak var testCase: AnyObject?
+  private var predecessors: [Timeline] = []
+
+  /// Creates a timeline. The caller holds the recorder's lock.
+  package init(name: String, lifespan: Lifespan, testCase: AnyObject? = nil, isJournaled: Bool = true) {
+    self.lifespan = lifespan
+    self.testCase = testCase
+    self.isJournaled = isJournaled
+    record = TestRecord(name: name.limitedForTrace, readsHeap: recorder.readsHeap)
+    start = recorder.tick()
+    recorder.openTimelineCount += 1
+    if recorder.backsOut, lifespan == .bounded, isJournaled { pins = Pins() }
+  }
+
+  var hasWindow: Bool { nodes.contains { $0.kind == .window } }
+  var isEmpty: Bool { !hasSteps }
+
+  // MARK: Objects
+
+  /// The node of an object in this timeline, which is made if there is none.
+  func node(for object: AnyObject, kind: ObjectKind? = nil) -> Node {
+    if let testCase {
+      // Known before anything else, so that no path runs through it: what a test case holds, the app does not.
+      self.testCase = nil
+      _ = node(for: testCase, kind: .testCase)
+    }
+    let known = recorder.liveNode(at: address(of: object))
+    if let known, known.timeline === self { return known }
+    if let known, known.timeline == nil {
+      adopt(known)
+      return known
+    }
+    let node = Node(object, kind: kind, order: recorder.tick())
+    node.description = known?.description
+    add(node, name: recorder.name(of: object), isInherited: known != nil)
+    if let previous = known?.timeline, node.kind == .screen { inheritCoordinators(of: previous, through: known) }
+    return node
+  }
+
+  func adopt(_ stray: Node) {
+    guard let object = stray.handle.object else { return }
+    add(stray, name: recorder.name(of: object), isInherited: stray.order < start && lifespan == .bounded)
+  }
+
+  private func add(_ node: Node, name: String, isInherited: Bool) {
+    typeCounts[name, default: 0] += 1
+    node.id = "\(name)#\(typeCounts[name] ?? 0)"
+    (node.timeline, node.needsResolving) = (self, true)
+    recorder.register(node)
+    for other in nodes {
+      guard let scan = other.scan else { continue }
+      if scan.passes(node.address) { other.scan = nil }
+      if scan.mentions(node.address, weakKey: node.weakKey) { other.needsResolving = true }
+    }
+    nodes.append(node)
+    changes.append(.new(node.id, kind: node.kind, isInherited: isInherited))
+    if let description = node.description {
+      changes.append(.track(node.id, name: description.name, isReusable: description.isReusable))
+    }
+  }
+
+  /// Carries on with a stage that an earlier test left behind.
+  func takeOver(from earlier: Timeline) {
+    if earlier.isOpen { earlier.close(outcome: .unknown) }
+  }
+
+  /// A screen of an earlier test is still on stage, so that test's coordinators are this one's too.
+  private func inheritCoordinators(of earlier: Timeline, through screen: Node?) {
+    guard !earlier.isOpen else { return }
+    func heir(_ old: Node?) -> Node? { old?.handle.object.map { node(for: $0) } }
+    if !predecessors.contains(where: { $0 === earlier }) {
+      predecessors.append(earlier)
+      for old in earlier.nodes where old.isCoordinator {
+        guard let coordinator = heir(old), let parent = heir(old.statedParent) else { continue }
+        coordinator.statedParent = parent
+        parent.statedChildren.append(coordinator)
+        changes.append(.parent(coordinator.id, parent.id))
+      }
+    }
+    guard let owner = heir(screen?.statedOwner), let screen = heir(screen) else { return }
+    screen.statedOwner = owner
+    changes.append(.owner(screen.id, owner.id))
+  }
+
+  // MARK: Steps
+
+  /// Looks at the stage and the heap, and writes a step.
+  func record(_ step: Step, subject: AnyObject? = nil) {
+    guard isOpen else { return }
+    noteFreed()
+    var step = step
+    if let node = subject.map({ node(for: $0) }) {
+      step.subject = node.id
+      step.site = step.site ?? node.pendingSite
+      node.pendingSite = nil
+    }
+    look()
+    write(step, amends: false)
+    stir()
+  }
+
+  /// Looks without an action to name. What is found joins the last step, unless that one had settled.
+  func refresh(isSettled: Bool, wasAwaited: Bool = false) {
+    guard isOpen, !nodes.isEmpty else { return }
+    noteFreed()
+    look()
+    let isNews = isSettled != isLastStepSettled || wasAwaited && !wasLastStepAwaited
+    guard !changes.isEmpty || isNews else { return }
+    write(Step(.update, isSettled: isSettled, wasAwaited: wasAwaited), amends: !isLastStepSettled || changes.isEmpty)
+  }
+
+  /// Writes the objects that have been freed. This reads nothing of UIKit, so it is safe in a `deinit`.
+  func noteFreed() {
+    var (index, freed) = (0, [Node]())
+    while isOpen, index < nodes.count {
+      if nodes[index].handle.object == nil { freed.append(nodes[index]) }
+      index += 1
+    }
+    guard !freed.isEmpty else { return }
+    let coordinators = freed.filter(\.isCoordinator)
+    readLastPointers(to: coordinators)
+    for node in freed {
+      changes.append(.free(node.id))
+      recorder.unregister(node)
+      node.timeline = nil
+      node.forgetNeighbours()
+    }
+    nodes.removeAll { $0.timeline == nil }
+    let subject = coordinators.first ?? freed.first { $0.kind == .screen } ?? freed[0]
+    write(Step(.free, subject: subject.id), amends: coordinators.isEmpty && !isLastStepSettled)
+  }
+
+  func look(includesTestCase: Bool = false) {
+    MainThread.ifCurrent { readLayouts() }
+    readReferences(includesTestCase: includesTestCase)
+    pins?.update(from: nodes)
+  }
+
+  func write(_ step: Step, amends: Bool) {
+    var step = step
+    (step.phase, step.changes, changes) = (phase, changes, [])
+    let amends = amends && hasSteps
+    wasLastStepAwaited = step.wasAwaited || amends && wasLastStepAwaited
+    (hasSteps, isLastStepSettled) = (true, step.isSettled)
+    append(amends ? .amend(step) : .step(step))
+  }
+
+  func append(_ entry: JournalEntry) {
+    if lifespan != .process { record.apply(entry) }
+    guard isJournaled, let journal = recorder.journal else { return }
+    if number == nil {
+      let number = journal.nextTestNumber()
+      self.number = number
+      journal.append(.begin(name: record.name, readsHeap: record.readsHeap), test: number)
+      // An app is stopped by being killed, which is no crash.
+      if lifespan == .process { journal.append(.end(.unknown), test: number) }
+    }
+    if let number { journal.append(entry, test: number) }
+  }
+
+  /// Stops recording. The nodes of survivors stay, so that a later test knows them for older than itself.
+  func close(outcome: TestRecord.Outcome) {
+    guard isOpen else { return }
+    if hasSteps { append(.end(outcome)) }
+    (isOpen, pins, predecessors, record.steps) = (false, nil, [], [])
+    recorder.openTimelineCount -= 1
+    for node in nodes { node.forgetNeighbours() }
+  }
+}

@@ -1,0 +1,70 @@
+import Foundation
+import NavvizRecorder
+import NavvizTrace
+import Testing
+
+/// Tells navviz when a Swift Testing test ends and how, and can fail a test that leaks.
+public struct NavvizTrait: TestTrait, SuiteTrait, TestScoping {
+  /// What the traits of one test share: it may have one of its own and inherit others.
+  private final class Scope: @unchecked Sendable {
+    // Guarded by the recorder's lock.
+    var failsOnLeak: Bool = false
+    var hasFailed: Bool = false
+  }
+
+  @TaskLocal private static var scope: Scope?
+
+  fileprivate let failsOnLeak: Bool
+
+  /// A suite passes the trait on to each of its tests.
+  public var isRecursive: Bool { true }
+
+  /// Runs one test case in a timeline of its own.
+  public func provideScope(
+    for test: Test, testCase: Test.Case?, performing function: @Sendable () async throws -> Void
+  ) async throws {
+    let recorder = Recorder.shared
+    guard let testCase, failsOnLeak || recorder.recordsEverything else { return try await function() }
+    let scope = Self.scope ?? Scope()
+    recorder.exclusively { scope.failsOnLeak = scope.failsOnLeak || failsOnLeak }
+    guard Self.scope == nil else { return try await function() }
+
+    recorder.start()
+    var made: Timeline?
+    recorder.exclusively { made = Timeline(name: TestCaseIdentity(testCase).name(in: test), lifespan: .bounded) }
+    guard let timeline = made else { return try await function() }
+    let issues = IssueHandlingTrait.filterIssues { issue in
+      recorder.exclusively { scope.hasFailed = scope.hasFailed || issue.isFailure }
+      return true
+    }
+    try await Self.$scope.withValue(scope) {
+      try await Attribution.$scoped.withValue(timeline) {
+        var thrown: (any Error)?
+        do {
+          try await issues.provideScope(for: test, testCase: testCase, performing: function)
+        } catch {
+          thrown = error
+        }
+        await finish(timeline, of: test, scope: scope, didThrow: thrown != nil)
+        if let thrown { throw thrown }
+      }
+    }
+  }
+
+  private func finish(_ timeline: Timeline, of test: Test, scope: Scope, didThrow: Bool) async {
+    await TestEnding.endBody(of: timeline)
+    await TestEnding.judgeSurvivors(of: [timeline])
+    let location = test.sourceLocation
+    let messages = scope.failsOnLeak ? failureMessages(for: timeline.snapshot, sourceFile: location.filePath) : []
+    for message in messages { Issue.record(Comment(rawValue: message), sourceLocation: location) }
+    timeline.finish(outcome: didThrow || scope.hasFailed || !messages.isEmpty ? .failed : .passed)
+  }
+}
+
+extension Trait where Self == NavvizTrait {
+  /// Gives a recorded test an end and an outcome. Outside `navviz record` it does nothing.
+  public static var navviz: Self { NavvizTrait(failsOnLeak: false) }
+
+  /// Also makes a test fail if it leaks, with or without `navviz record`.
+  public static func navviz(failOnLeak: Bool) -> Self { NavvizTrait(failsOnLeak: failOnLeak) }
+}

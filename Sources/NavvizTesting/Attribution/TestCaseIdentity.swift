@@ -1,0 +1,51 @@
+import Foundation
+import Testing
+
+/// Tells the cases of one parameterised test apart.
+///
+/// Swift Testing does not publish a case's arguments, so they are found by reflection. If a later version hides them,
+/// the cases of a test without the trait share a timeline.
+struct TestCaseIdentity {
+  /// The storage of the case's arguments, which no other live case has. Two cases may have arguments that look alike.
+  private weak var storage: AnyObject?
+  private let isParameterized: Bool
+
+  init(_ testCase: Test.Case) {
+    let arguments = testCase.isParameterized ? Self.arguments(in: testCase, depth: 3) : nil
+    isParameterized = arguments != nil
+    storage = arguments.flatMap { Self.storage(of: $0) }
+  }
+
+  func matches(_ other: TestCaseIdentity) -> Bool { !isParameterized || storage === other.storage }
+
+  /// A name such as `ShopTests.Profile/goesBack(times:) [3]`, the same in every run.
+  func name(in test: Test) -> String {
+    let name = "\(test.id.moduleName).\(test.id.nameComponents.joined(separator: "/"))"
+    guard isParameterized, let testCase = Test.Case.current, let arguments = Self.arguments(in: testCase, depth: 3) else {
+      return name
+    }
+    let values = Mirror(reflecting: arguments).children.compactMap { Mirror(reflecting: $0.value).descendant("value") }
+    return "\(name) [\(values.map(Self.describe).joined(separator: ", "))]"
+  }
+
+  private static func arguments(in value: Any, depth: Int) -> (any Collection)? {
+    let children = Mirror(reflecting: value).children
+    if let found = children.first(where: { $0.label == "arguments" }) { return found.value as? any Collection }
+    return depth == 0 ? nil : children.lazy.compactMap { arguments(in: $0.value, depth: depth - 1) }.first
+  }
+
+  private static func storage<Arguments: Collection>(of arguments: Arguments) -> AnyObject? {
+    guard Arguments.self == [Arguments.Element].self else { return nil }
+    return unsafeBitCast(arguments, to: AnyObject.self)
+  }
+
+  /// Describes an argument without the addresses and the hash order that change from run to run.
+  private static func describe(_ value: Any) -> String {
+    let mirror = Mirror(reflecting: value)
+    let text =
+      mirror.displayStyle == .set || mirror.displayStyle == .dictionary
+      ? "[\(mirror.children.map { describe($0.value) }.sorted().joined(separator: ", "))]" : String(describingForTest: value)
+    let addresses = #"\(unknown context at \$[0-9a-f]+\)\.|:? ?0x[0-9a-f]{8,}"#
+    return String(text.replacingOccurrences(of: addresses, with: "", options: .regularExpression).prefix(200))
+  }
+}

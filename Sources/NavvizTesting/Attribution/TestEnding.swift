@@ -1,0 +1,77 @@
+import Foundation
+import NavvizAnalysis
+import NavvizRecorder
+import NavvizTrace
+import XCTest
+
+/// What happens between the end of a test's body and its verdict, under either framework.
+@MainActor
+enum TestEnding {
+  /// How long a survivor gets to go by itself: a request may still be running. A cycle seldom ends that way.
+  private static let graceWhenHeldFromOutside: TimeInterval = 2
+  private static let graceInCycle: TimeInterval = 0.25
+  private static let drainLimit: TimeInterval = 5
+  /// The bugs that have outlasted their grace once, and are not waited for again.
+  private static var knownLeaks: Set<String> = []
+
+  /// Lets running transitions end, backs out if asked to, and marks all that follows as teardown.
+  static func endBody(of timeline: Timeline) async {
+    await drain([timeline])
+    if Recorder.shared.backsOut { await BackOut(timeline: timeline).run() }
+    timeline.enter(.teardown)
+  }
+
+  /// Records what is still alive, once it has had time to go.
+  static func judgeSurvivors(of timelines: [Timeline]) async {
+    await drain(timelines)
+    var awaited: [(timeline: Timeline, leak: Leak, deadline: Date)] = []
+    for timeline in timelines {
+      timeline.enter(.teardown)
+      timeline.lookAtSurvivors(baseTestCase: XCTestCase.self, as: .end)
+      guard timeline.hasSurvivors, let verdict = try? Verdict(timeline.snapshot) else { continue }
+      for leak in verdict.leaks where leak.kind == .retained && !knownLeaks.contains(leak.fingerprint) {
+        awaited.append((timeline, leak, Date() + (leak.path.isEmpty ? graceWhenHeldFromOutside : graceInCycle)))
+      }
+    }
+    while awaited.contains(where: { $0.deadline > Date() && $0.timeline.isAlive($0.leak.object) }) {
+      // A cancelled test cannot sleep, and then waits no longer.
+      guard (try? await Task.sleep(nanoseconds: 5_000_000)) != nil else { break }
+    }
+    for (timeline, leak, _) in awaited {
+      if timeline.isAlive(leak.object) { knownLeaks.insert(leak.fingerprint) }
+      timeline.lookAtSurvivors(baseTestCase: XCTestCase.self, as: .update)
+    }
+  }
+
+  private static func drain(_ timelines: [Timeline]) async {
+    let deadline = Date() + drainLimit
+    while timelines.contains(where: \.isStirred), Date() < deadline { await nextTurn() }
+  }
+
+  /// Runs main-actor work from synchronous code, and gives up after a time so that recording cannot hang a run.
+  nonisolated static func wait(for work: @escaping @MainActor @Sendable () async -> Void) {
+    let done = DispatchSemaphore(value: 0)
+    let started = DispatchSemaphore(value: 0)
+    Task { @MainActor in
+      started.signal()
+      await work()
+      done.signal()
+    }
+    func wait(for signal: DispatchSemaphore, seconds: TimeInterval) -> Bool {
+      guard Thread.isMainThread else { return signal.wait(timeout: .now() + seconds) == .success }
+      let deadline = Date() + seconds
+      while signal.wait(timeout: .now()) != .success {
+        guard Date() < deadline else { return false }
+        _ = RunLoop.current.run(mode: .default, before: Date() + 0.001)
+      }
+      return true
+    }
+    if wait(for: started, seconds: 5) { _ = wait(for: done, seconds: 120) }
+  }
+}
+
+/// Lets everything that is queued on the main thread run.
+@MainActor
+func nextTurn() async {
+  await withCheckedContinuation { continuation in HierarchySignal.afterTurn { continuation.resume() } }
+}

@@ -1,0 +1,231 @@
+import Foundation
+import NavvizRecorder
+import NavvizTrace
+import PortableUIKit
+
+/// Leaves screens as a person would.
+///
+/// Each gesture settles first, and again before it returns. One that a person could not make throws a
+/// ``GestureError``. The driver keeps its window, and no screen.
+@MainActor
+public final class NavigationDriver {
+  /// Where a back swipe starts.
+  public enum SwipeOrigin: Sendable {
+    /// The leading edge of the screen.
+    case edge
+    /// Anywhere in the content, as from iOS 26 on.
+    case content
+  }
+
+  /// The turns with nothing going on that count as settled. They let a short chain of `async` hops run.
+  private static let quietTurns: Int = 3
+  private static let timeLimit: TimeInterval = 10
+
+  /// The window in which the gestures are made.
+  public let window: UIWindow
+  /// False for navviz's own gestures, which have no line in the user's code.
+  var givesCallSites: Bool = true
+
+  /// Creates a driver for a window.
+  public init(window: UIWindow) {
+    self.window = window
+  }
+
+  deinit {
+    // A test's driver usually goes before its app, which makes this the last chance to see what the app had let go.
+    Recorder.shared.lookForFreed(near: window)
+  }
+
+  var stage: Stage { Stage(window: window) }
+
+  /// Waits until no transition is running and every callback has been delivered. Headless, this takes no real time.
+  public func settle() async {
+    guard let timeline = Recorder.shared.timeline(of: window) else { return await waitForQuiet() }
+    await timeline.settle(after: waitForQuiet)
+  }
+
+  /// Taps the back button.
+  public func tapBack(file: StaticString = #filePath, line: UInt = #line) async throws {
+    try await perform(file: file, line: line) {
+      let stack = try stage.frontStack()
+      try stage.requireBackButton(in: stack)
+      return Touch(.backButton) { stack.popViewController(animated: true) }
+    }
+  }
+
+  /// Swipes back, and lets go either past the point of no return or before it.
+  public func swipeBack(
+    cancelled: Bool = false, from origin: SwipeOrigin = .edge, file: StaticString = #filePath, line: UInt = #line
+  ) async throws {
+    try await perform(file: file, line: line) {
+      try requireCancelling(cancelled)
+      let stack = try stage.frontStack()
+      try requireSwipe(in: stack, from: origin)
+      return Touch(cancelled ? .cancelledSwipeBack : .swipeBack) { Finger.swipeBack(in: stack, cancelled: cancelled) }
+    }
+  }
+
+  /// Holds the back button, and picks an earlier screen from its menu.
+  public func longPressBack(to screen: UIViewController, file: StaticString = #filePath, line: UInt = #line) async throws {
+    try await perform(file: file, line: line) {
+      if stage.isCovered(screen) {
+        throw GestureError(.covered, "\(name(screen)) is under the modal \(name(stage.layers.last)). Dismiss that first.")
+      }
+      guard let stack = screen.parent as? UINavigationController, stage.visible.contains(stack),
+        stack.viewControllers.dropLast().contains(screen)
+      else { throw GestureError(.notFound, "\(name(screen)) is not beneath the top of a visible stack.") }
+      try stage.requireBackButton(in: stack)
+      return Touch(.longPressBack) { stack.popToViewController(screen, animated: true) }
+    }
+  }
+
+  /// Swipes the front sheet down. If it refuses, its delegate hears of the attempt and this throws.
+  public func swipeDown(cancelled: Bool = false, file: StaticString = #filePath, line: UInt = #line) async throws {
+    try await perform(file: file, line: line) {
+      try requireCancelling(cancelled)
+      let sheet = try stage.frontSheet()
+      let pinned = stage.visible.first(where: \.isModalInPresentation)
+      guard Finger.mayDismiss(sheet, isPinned: pinned != nil) else {
+        let cause = pinned.map { "isModalInPresentation is set on \(name($0))" } ?? "its presentation delegate refused"
+        throw GestureError(.notDismissible, "\(name(sheet)) cannot be swiped down: \(cause).")
+      }
+      return Touch(cancelled ? .cancelledSwipeDown : .swipeDown) { Finger.swipeDown(sheet, cancelled: cancelled) }
+    }
+  }
+
+  /// Taps a tab, counted from zero. Tapping the selected tab pops its stack to the root.
+  public func tapTab(_ index: Int, file: StaticString = #filePath, line: UInt = #line) async throws {
+    try await perform(file: file, line: line) {
+      let tabs = try stage.frontTabs()
+      let all = tabs.viewControllers ?? []
+      guard all.indices.contains(index) else {
+        throw GestureError(.notFound, "There is no tab \(index): the bar has \(all.count), counted from zero.")
+      }
+      let (tab, isRetap) = (all[index], all[index] === tabs.selectedViewController)
+      guard tab.tabBarItem?.isEnabled != false else { throw GestureError(.disabled, "Tab \(index) is disabled.") }
+      return Touch(isRetap ? .tabRetap : .tabTap) {
+        Finger.tap(tab, in: tabs) {
+          tabs.selectedViewController = tab
+          if isRetap { (tab as? UINavigationController)?.popToRootViewController(animated: true) }
+        }
+      }
+    }
+  }
+
+  /// Taps an item in a visible bar.
+  public func tapBarItem(_ item: UIBarButtonItem, file: StaticString = #filePath, line: UInt = #line) async throws {
+    try await perform(file: file, line: line) { try touch(on: item) }
+  }
+
+  /// Taps the item in a visible bar that has a title, accessibility label or identifier.
+  public func tapBarItem(_ title: String, file: StaticString = #filePath, line: UInt = #line) async throws {
+    try await perform(file: file, line: line) {
+      guard let item = stage.barItems.first(where: { $0.names.contains(title) }) else {
+        throw notFound("bar item", title, among: stage.barItems.compactMap(\.names.first))
+      }
+      return try touch(on: item)
+    }
+  }
+
+  /// Taps an item in the visible bars by its position from the left, counted from zero.
+  public func tapBarItem(at index: Int, file: StaticString = #filePath, line: UInt = #line) async throws {
+    try await perform(file: file, line: line) {
+      let items = stage.barItems
+      guard items.indices.contains(index) else {
+        throw GestureError(.notFound, "There is no bar item \(index): the bars have \(items.count), counted from zero.")
+      }
+      return try touch(on: items[index])
+    }
+  }
+
+  /// Taps a button of the front alert, which dismisses it. UIKit has no way to do this.
+  public func tapAlertAction(_ title: String, file: StaticString = #filePath, line: UInt = #line) async throws {
+    try await perform(file: file, line: line) {
+      let alert = stage.layers.last as? UIAlertController
+      guard let alert, let action = alert.actions.first(where: { $0.title == title }) else {
+        throw notFound("alert button", title, among: alert?.actions.compactMap(\.title) ?? [])
+      }
+      guard action.isEnabled else { throw GestureError(.disabled, "The alert button \"\(title)\" is disabled.") }
+      guard let tap = Finger.tapper(for: action, in: alert) else {
+        throw GestureError(.unsupported, "UIKit has no public way to tap an alert's button.")
+      }
+      return Touch(.tap, label: title, tap)
+    }
+  }
+
+  // MARK: Making a gesture
+
+  struct Touch {
+    let gesture: Gesture
+    let label: String?
+    let body: () -> Void
+
+    init(_ gesture: Gesture, label: String? = nil, _ body: @escaping () -> Void) {
+      self.gesture = gesture
+      self.label = label
+      self.body = body
+    }
+  }
+
+  /// The touch is made and dropped within one turn, so that the driver holds no screen while it waits.
+  func perform(file: StaticString = #filePath, line: UInt = #line, _ prepare: () throws -> Touch) async throws {
+    await settle()
+    let outcome = Result {
+      let touch = try prepare()
+      let site = givesCallSites ? SourceSite(file: "\(file)", line: Int(line)) : nil
+      Recorder.shared.perform(touch.gesture, label: touch.label, in: window, site: site, touch.body)
+    }
+    await settle()
+    try outcome.get()
+  }
+
+  private func waitForQuiet() async {
+    let deadline = Date() + Self.timeLimit
+    var quiet = 0
+    while quiet < Self.quietTurns {
+      await nextTurn()
+      quiet = stage.isBusy ? 0 : quiet + 1
+      guard quiet > 0 || Date() < deadline else {
+        let message = "navviz: navigation did not settle in \(Int(Self.timeLimit)) s. Does a callback start a transition each time?\n"
+        return (try? FileHandle.standardError.write(contentsOf: Data(message.utf8))) ?? ()
+      }
+    }
+  }
+
+  private func touch(on item: UIBarButtonItem) throws -> Touch {
+    let label = item.names.first ?? "a bar item"
+    guard stage.barItems.contains(item) else {
+      throw GestureError(stage.layers.count > 1 ? .covered : .notFound, "\"\(label)\" is in no visible bar.")
+    }
+    guard item.isEnabled else { throw GestureError(.disabled, "The bar item \"\(label)\" is disabled.") }
+    guard let tap = Finger.tapper(for: item) else {
+      throw GestureError(.unsupported, "The bar item \"\(label)\" has no UIAction, and a selector cannot be sent here.")
+    }
+    return Touch(.tap, label: label, tap)
+  }
+
+  private func requireCancelling(_ cancelled: Bool) throws {
+    if cancelled, !Finger.canCancel { throw GestureError(.unsupported, "UIKit has no public way to cancel a swipe.") }
+  }
+
+  private func requireSwipe(in stack: UINavigationController, from origin: SwipeOrigin) throws {
+    func refusal(_ cause: String) -> GestureError {
+      GestureError(.disabled, "\(name(stack.topViewController)) cannot be swiped back: \(cause).")
+    }
+    guard let recognizer = Finger.recognizer(in: stack, isFromEdge: origin == .edge), recognizer.isEnabled else {
+      throw refusal("the recognizer is disabled")
+    }
+    guard Finger.hasSystemDelegate(recognizer, in: stack) else {
+      if !Finger.mayBegin(recognizer) { throw refusal("the recognizer's delegate refused") }
+      return
+    }
+    guard stack.viewControllers.count > 1 else { return try stage.requireBackButton(in: stack) }
+    if let obstacle = stage.backButtonObstacle(in: stack) { throw refusal(obstacle) }
+    if Finger.delegateSuppliesAnimators(in: stack) { throw refusal("the delegate implements animationControllerFor") }
+  }
+
+  private func notFound(_ what: String, _ title: String, among titles: [String]) -> GestureError {
+    let others = titles.isEmpty ? "There is none." : "There are: \(titles.joined(separator: ", "))."
+    return GestureError(.notFound, "No visible \(what) is called \"\(title)\". \(others)")
+  }
+}

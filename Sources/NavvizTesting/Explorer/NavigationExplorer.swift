@@ -1,0 +1,46 @@
+import PortableUIKit
+
+/// Searches an app's navigation for leaks, trying every action and every exit in each state that it reaches.
+///
+/// The app is built afresh for each attempt, so it must behave the same each time and keep no state in globals.
+@MainActor
+public struct NavigationExplorer {
+  /// Where a search stops.
+  public struct Budget: Sendable {
+    /// How many times the app may be built and driven.
+    public var runs: Int
+    /// How many screens of one type may be open at once in a state that is searched further.
+    public var repeats: Int
+
+    /// Creates a budget.
+    public init(runs: Int = 5_000, repeats: Int = 2) {
+      self.runs = runs
+      self.repeats = repeats
+    }
+  }
+
+  private let actions: [NavigationAction]
+  private let build: @MainActor (UIWindow) -> AnyObject
+
+  /// Creates an explorer.
+  ///
+  /// - Parameters:
+  ///   - actions: What a person can do, apart from gestures and bar items, which are found without help.
+  ///   - build: Starts the app in a window, and returns the object that keeps it alive.
+  public init(actions: [NavigationAction] = [], build: @escaping @MainActor (UIWindow) -> AnyObject) {
+    self.actions = actions
+    self.build = build
+  }
+
+  /// Builds the app once, to be driven by hand as a printed reproduction does.
+  public func start() async -> NavigationSession {
+    let session = NavigationSession(build: build, actions: actions)
+    await session.user.settle()
+    return session
+  }
+
+  /// Searches breadth first. Under `navviz record`, each finding's reproduction becomes a timeline of its own.
+  public func explore(within budget: Budget = Budget()) async -> Exploration {
+    await Search(explorer: self, budget: budget).run()
+  }
+}

@@ -1,0 +1,95 @@
+import NavvizRecorder
+import PortableUIKit
+
+/// One run of an explorer's app, in a window of its own. The app lives for as long as the session does.
+@MainActor
+public final class NavigationSession {
+  /// Makes gestures in the app's window.
+  public let user: NavigationDriver
+
+  private let app: AnyObject
+  private let actions: [NavigationAction]
+
+  init(build: (UIWindow) -> AnyObject, actions: [NavigationAction]) {
+    let window = UIWindow(frame: UIScreen.main.bounds)
+    user = NavigationDriver(window: window)
+    app = build(window)
+    self.actions = actions
+    window.makeKeyAndVisible()
+  }
+
+  /// Performs one of the explorer's named actions, and settles.
+  public func perform(_ name: String, file: StaticString = #filePath, line: UInt = #line) async throws {
+    try await user.perform(file: file, line: line) {
+      guard let body = actions.lazy.filter({ $0.name == name }).compactMap(bound).first else {
+        throw GestureError(.notFound, "The action \"\(name)\" is not offered on \(NavvizTesting.name(user.stage.visible.last)).")
+      }
+      return NavigationDriver.Touch(.tap, label: name, body)
+    }
+  }
+
+  /// Returns a screen of the front stack, counted from the root at zero.
+  public func screen(at position: Int) throws -> UIViewController {
+    let screens = try user.stage.frontStack().viewControllers
+    guard screens.indices.contains(position) else {
+      throw GestureError(.notFound, "There is no screen \(position): the stack has \(screens.count), counted from zero.")
+    }
+    return screens[position]
+  }
+
+  private func bound(_ action: NavigationAction) -> (() -> Void)? {
+    (user.stage.visible.reversed() + [app]).lazy.compactMap(action.bind).first
+  }
+
+  func make(_ move: Move) async throws {
+    switch move {
+    case .action(let name): try await perform(name)
+    case .barItem(let index, _): try await user.tapBarItem(at: index)
+    case .alertButton(let title): try await user.tapAlertAction(title)
+    case .back: try await user.tapBack()
+    case .swipeBack(let cancelled): try await user.swipeBack(cancelled: cancelled)
+    case .longPressBack(let position): try await user.longPressBack(to: screen(at: position))
+    case .swipeDown(let cancelled): try await user.swipeDown(cancelled: cancelled)
+    case .tab(let index): try await user.tapTab(index)
+    }
+  }
+
+  /// What a person sees and can do now.
+  var state: NavigationState {
+    let stage = user.stage
+    let lines = stage.layers.flatMap(Stage.displayed).map { controller -> [String] in
+      if let stack = controller as? UINavigationController { return stack.viewControllers.dropLast().map(name) }
+      return [name(controller) + ((controller as? UITabBarController).map { " \($0.selectedIndex)" } ?? "")]
+    }
+    return NavigationState(controllers: Array(lines.joined()), layerCount: stage.layers.count, moves: moves)
+  }
+
+  private var moves: [Move] {
+    let stage = user.stage
+    var moves: [Move] = []
+    for action in actions where bound(action) != nil && !moves.contains(.action(action.name)) {
+      moves.append(.action(action.name))
+    }
+    let items = stage.barItems
+    for (index, item) in items.enumerated() where item.isEnabled && Finger.tapper(for: item) != nil {
+      let unique = item.names.first { name in items.count { $0.names.contains(name) } == 1 }
+      moves.append(.barItem(index: index, name: unique))
+    }
+    moves += (stage.layers.last as? UIAlertController)?.actions.compactMap { $0.title.map(Move.alertButton) } ?? []
+    if let depth = (try? stage.frontStack())?.viewControllers.count, depth > 1 {
+      moves += [.back, .swipeBack(cancelled: false), .swipeBack(cancelled: true)]
+      moves += (0..<depth - 1).reversed().map(Move.longPressBack)
+    }
+    if (try? stage.frontSheet()) != nil { moves += [.swipeDown(cancelled: false), .swipeDown(cancelled: true)] }
+    return moves + ((try? stage.frontTabs())?.viewControllers ?? []).indices.map(Move.tab)
+  }
+}
+
+/// A state as the explorer recognises it: the displayed stacks by their screens' types, and the moves on offer.
+///
+/// What the other tabs hold is left out, or the states of all tabs would multiply.
+struct NavigationState: Hashable {
+  let controllers: [String]
+  let layerCount: Int
+  let moves: [Move]
+}

@@ -1,0 +1,136 @@
+import NavvizAnalysis
+import NavvizRecorder
+import NavvizTrace
+
+/// One breadth-first search. An app cannot be copied, so each move is tried by building it and repeating the way there.
+@MainActor
+final class Search {
+  private struct Run {
+    /// The moves that were made, and the state before the first and after each.
+    var moves: [Move] = []
+    var states: [NavigationState] = []
+    var record: TestRecord = TestRecord(name: "")
+    var verdict: Verdict?
+  }
+
+  /// Three rises make a pile, and a round trip's first time through may only set the count up.
+  private static let extraRounds: Int = 3
+
+  private let explorer: NavigationExplorer
+  private let budget: NavigationExplorer.Budget
+  private var runCount: Int = 0
+  private var shortest: [String: (finding: Exploration.Finding, record: TestRecord)] = [:]
+  private var seenMoves: Set<FlowMap.Move> = []
+  private var newMoveRuns: [TestRecord] = []
+  private var coordinatorTypes: Set<String> = []
+
+  init(explorer: NavigationExplorer, budget: NavigationExplorer.Budget) {
+    self.explorer = explorer
+    self.budget = budget
+  }
+
+  func run() async -> Exploration {
+    Recorder.shared.start()
+    let first = await attempt([], repeatsRoundTrip: false)
+    await note(first, shortestPrefix: 0)
+    var queue = first.states.map { (path: [Move](), state: $0) }
+    var seen = Set(first.states)
+    var (next, isComplete) = (0, true)
+    search: while next < queue.count {
+      let (path, state) = queue[next]
+      next += 1
+      for move in state.moves {
+        guard runCount < budget.runs else {
+          isComplete = false
+          break search
+        }
+        let run = await attempt(path + [move], repeatsRoundTrip: true)
+        if run.moves.count < path.count || run.states[path.count] != state { isComplete = false }
+        await note(run, shortestPrefix: path.count + 1)
+        guard run.moves.count > path.count, case let reached = run.states[path.count + 1] else { continue }
+        if seen.insert(reached).inserted, isWithinBudget(reached) { queue.append((path + [move], reached)) }
+      }
+    }
+    let found = shortest.values.sorted { ($0.finding.moves.count, $0.finding.fingerprint) < ($1.finding.moves.count, $1.finding.fingerprint) }
+    publish(found)
+    return Exploration(
+      findings: found.map(\.finding), stateCount: seen.count, runCount: runCount, isComplete: isComplete,
+      coordinatorTypeCount: coordinatorTypes.count)
+  }
+
+  private func isWithinBudget(_ state: NavigationState) -> Bool {
+    Dictionary(grouping: state.controllers, by: \.self).values.allSatisfy { $0.count <= budget.repeats }
+  }
+
+  /// Keeps what a run adds. A finding that came with the repeats of a round trip may need fewer of them.
+  private func note(_ run: Run, shortestPrefix: Int) async {
+    guard let verdict = run.verdict else { return }
+    coordinatorTypes.formUnion(verdict.flows.screens.values.compactMap(\.self))
+    if !seenMoves.isSuperset(of: verdict.flows.moves.keys) {
+      seenMoves.formUnion(verdict.flows.moves.keys)
+      newMoveRuns.append(run.record)
+    }
+    func beatsKnown(_ leak: Leak, with length: Int) -> Bool { length < shortest[leak.fingerprint]?.finding.moves.count ?? .max }
+    for length in min(shortestPrefix, run.moves.count)...run.moves.count
+    where verdict.leaks.contains(where: { beatsKnown($0, with: length) }) {
+      let shorter = length == run.moves.count ? run : await attempt(Array(run.moves.prefix(length)), repeatsRoundTrip: false)
+      for leak in shorter.verdict?.leaks ?? [] where beatsKnown(leak, with: shorter.moves.count) {
+        shortest[leak.fingerprint] = (Exploration.Finding(leak: leak, moves: shorter.moves), shorter.record)
+      }
+    }
+  }
+
+  /// Runs the app in a timeline of its own, and judges it.
+  private func attempt(_ moves: [Move], repeatsRoundTrip: Bool) async -> Run {
+    runCount += 1
+    var made: Timeline?
+    var outer: Timeline?
+    Recorder.shared.exclusively {
+      made = Timeline(name: "", lifespan: .bounded, isJournaled: false)
+      outer = Attribution.serial
+      if outer != nil { Attribution.serial = made }
+    }
+    guard let timeline = made else { return Run() }
+    var run = await Attribution.$scoped.withValue(timeline) {
+      let run = await drive(moves, repeatsRoundTrip: repeatsRoundTrip, in: timeline)
+      await TestEnding.judgeSurvivors(of: [timeline])
+      return run
+    }
+    run.record = timeline.snapshot
+    run.verdict = try? Verdict(run.record)
+    timeline.finish(outcome: .passed)
+    Recorder.shared.exclusively { if outer != nil { Attribution.serial = outer } }
+    return run
+  }
+
+  private func drive(_ moves: [Move], repeatsRoundTrip: Bool, in timeline: Timeline) async -> Run {
+    let session = await explorer.start()
+    session.user.givesCallSites = false
+    var run = Run(states: [session.state])
+    func make(_ moves: [Move]) async -> Bool {
+      for move in moves {
+        guard (try? await session.make(move)) != nil else { return false }
+        run.moves.append(move)
+        run.states.append(session.state)
+      }
+      return true
+    }
+    if await make(moves), repeatsRoundTrip, let start = run.states.dropLast().lastIndex(of: run.states[moves.count]) {
+      _ = await make(Array(repeatElement(moves[start...], count: Self.extraRounds).joined()))
+    }
+    timeline.enter(.teardown)
+    withExtendedLifetime(session) {}
+    return run
+  }
+
+  /// Writes the reproductions to the journal, and enough other runs for the flow map to have every move.
+  private func publish(_ found: [(finding: Exploration.Finding, record: TestRecord)]) {
+    let test = Attribution.currentName ?? "Exploration"
+    let named =
+      found.map { ("leak \($0.finding.subject) \($0.finding.fingerprint)", $0.record) }
+      + newMoveRuns.enumerated().map { ("path \(String(10_001 + $0.offset).dropFirst())", $0.element) }
+    for (name, record) in named {
+      Recorder.shared.publish(TestRecord(name: "\(test) / \(name)", outcome: .passed, readsHeap: record.readsHeap, steps: record.steps))
+    }
+  }
+}

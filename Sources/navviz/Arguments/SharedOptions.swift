@@ -1,0 +1,34 @@
+import NavvizAnalysis
+import NavvizExport
+
+extension Option {
+  static let ignore: Option = Option(
+    name: "--ignore", value: "FILE",
+    help: "Leave out the findings that FILE lists. The default is the nearest \(IgnoreList.defaultFileName).")
+
+  static let reportFormat: Option = Option(
+    name: "--format", value: "F", choices: ReportFormat.allCases.map(\.rawValue), help: "The report's format.")
+
+  static let test: Option = Option(
+    name: "--test", value: "NAME", help: "Only the test called NAME, or else those whose name contains it.")
+
+  static let noSVG: Option = Option(name: "--no-svg", help: "Draw no pictures. `navviz render` can draw them later.")
+
+  static func output(_ help: String) -> Option { Option(name: "--output", short: "-o", value: "DIR", help: help) }
+}
+
+extension Invocation {
+  var output: String? { self[.output("")] }
+  var reportFormat: ReportFormat { self[.reportFormat].flatMap(ReportFormat.init) ?? .text }
+
+  /// The tests that `--test` selects.
+  func selectedTests(in report: Report) throws(Failure) -> [Verdict] {
+    guard let name = self[.test] else { return report.verdicts }
+    let exact = report.verdicts.filter { $0.test.name == name }
+    let found = exact.isEmpty ? report.verdicts.filter { $0.test.name.contains(name) } : exact
+    guard found.isEmpty else { return found }
+    let names = report.verdicts.map(\.test.name)
+    let rest = names.count > 20 ? ["  and \(names.count - 20) more"] : []
+    throw Failure("no test's name contains \"\(name)\". The trace has:", hints: names.prefix(20).map { "  - \($0)" } + rest)
+  }
+}

@@ -1,0 +1,39 @@
+import NavvizAnalysis
+import NavvizExport
+import NavvizTrace
+
+extension Command {
+  static let merge: Command = Command(
+    name: "merge", summary: "Join the traces of a suite that ran in shards.", operands: "TRACE…", operandCount: 1...Int.max,
+    options: [.output("Where to write the joined recording. It is required."), .noSVG, .ignore],
+    details: """
+      Each TRACE is a trace.json or its folder. A test that two shards ran is kept
+      once if the runs are the same. Otherwise both are kept, and numbered.
+      """,
+    run: { invocation in
+      guard let output = invocation.output else {
+        throw Failure("`merge` needs a folder to write to.", hints: ["Usage: navviz merge TRACE… -o DIR"])
+      }
+      let ignoreList = try invocation.ignoreList()
+      let folder = try OutputFolder(output, willWrite: [OutputFolder.traceName, Site.pageName])
+      var runs: [String: [(test: TestRecord, path: String)]] = [:]
+      for argument in invocation.operands {
+        let file = try TraceFile(argument)
+        // Judged alone first, so that an inconsistent shard is named.
+        _ = try file.report(ignoring: ignoreList)
+        for test in file.trace.tests {
+          let isRepeat = runs[test.name]?.contains { $0.test == test } == true
+          if let first = runs[test.name]?.first {
+            let handling = isRepeat ? "The runs are the same, and one is kept." : "The runs differ, and both are kept."
+            Console.warn("\(test.name) is in both \(first.path) and \(file.path). \(handling)")
+          }
+          if !isRepeat { runs[test.name, default: []].append((test, file.path)) }
+        }
+      }
+      let trace = Trace(tests: runs.values.joined().map(\.test))
+      let report = try Report(trace, ignoring: ignoreList)
+      try folder.write(trace, report: report, drawsPictures: !invocation.has(.noSVG))
+      try folder.sumUp(report)
+      return ExitStatus.clean
+    })
+}

@@ -1,0 +1,33 @@
+import Foundation
+import NavvizAnalysis
+import NavvizExport
+
+extension Command {
+  private static let pictureFormat: Option = Option(
+    name: "--format", value: "F", choices: Site.PictureFormat.allCases.map(\.rawValue), help: "The pictures' format.")
+
+  static let render: Command = Command(
+    name: "render", summary: "Draw each step of a trace, and write the viewer.", operands: "TRACE", operandCount: 1...1,
+    options: [.output("Where to write. The default is the trace's own folder."), .test, pictureFormat, .ignore],
+    details: """
+      TRACE is a trace.json or its folder. For a file with another name, such as
+      old.json, the default folder is old-navviz beside it.
+      """,
+    run: { invocation in
+      let file = try TraceFile(invocation.operands[0])
+      let report = try file.report(ignoring: invocation.ignoreList())
+      let tests = try invocation.selectedTests(in: report)
+      let format = invocation[pictureFormat].flatMap(Site.PictureFormat.init) ?? .svg
+      let path = invocation.output ?? file.folder ?? (file.path as NSString).deletingPathExtension + "-navviz"
+      let folder = try OutputFolder(path, willWrite: format == .svg ? [Site.pageName] : [])
+      // The other tests' pictures stay only where they are known to be of the same trace.
+      let keepsOthers = invocation[.test] != nil && path == file.folder
+      try folder.replace(sweeping: keepsOthers ? .nothing : .pictures(format)) { write in
+        try Site(write: write, progress: Console.progress("Drawing steps")).add(report, drawing: tests, format: format)
+      }
+      let steps = tests.reduce(0) { $0 + $1.test.steps.count }
+      try Console.say("Drew \(counted(steps, "step")) of \(counted(tests.count, "test")) in \(folder.file(Site.snapshotsFolder))")
+      if format == .svg { try Console.say("Open \(folder.file(Site.pageName))") }
+      return ExitStatus.clean
+    })
+}

@@ -1,0 +1,34 @@
+import Foundation
+import NavvizExport
+
+/// Standard output and standard error.
+enum Console {
+  static var isColored: Bool {
+    let environment = ProcessInfo.processInfo.environment
+    return isatty(STDOUT_FILENO) == 1 && environment["NO_COLOR", default: ""].isEmpty && environment["TERM"] != "dumb"
+  }
+
+  static func write(_ text: String) throws(Failure) {
+    guard let code = Files.write(Array(text.utf8), to: STDOUT_FILENO), code != EPIPE else { return }
+    throw Failure("cannot write the report: \(Files.describe(code)).")
+  }
+
+  /// Writes a line that may hold a user's names.
+  static func say(_ line: String) throws(Failure) { try write(Escape.visible(line) + "\n") }
+
+  static func warn(_ message: String) { writeError(["navviz: warning: \(message)"]) }
+
+  static func complain(_ error: any Error) { writeError(["navviz: error: \(error)"] + ((error as? Failure)?.hints ?? [])) }
+
+  /// Returns a function that shows how far some work has come, on a terminal only, and clears the line at the end.
+  static func progress(_ title: String) -> (Int, Int) -> Void {
+    guard isatty(STDERR_FILENO) == 1 else { return { _, _ in } }
+    return { done, total in
+      _ = Files.write(Array("\r\u{1B}[K\(done < total ? "\(title): \(done) of \(total)" : "")".utf8), to: STDERR_FILENO)
+    }
+  }
+
+  private static func writeError(_ lines: [String]) {
+    _ = Files.write(Array(lines.map { Escape.visible($0) + "\n" }.joined().utf8), to: STDERR_FILENO)
+  }
+}

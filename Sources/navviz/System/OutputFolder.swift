@@ -1,0 +1,113 @@
+import Foundation
+import NavvizExport
+
+/// A folder that navviz writes to, and that may hold other people's files too.
+///
+/// Everything is written to a hidden folder first and moved into place at the end, under a lock. So a run that fails
+/// leaves the last one whole, and two runs at once do not mix. A file counts as navviz's own only if both its name and
+/// its first bytes say so, which still works after a copy or an unzip.
+struct OutputFolder {
+  static let defaultPath: String = ".navviz"
+  static let traceName: String = "trace.json"
+
+  /// Which of the earlier files a new set replaces, beyond those of the same name.
+  enum Sweep {
+    case nothing
+    case pictures(Site.PictureFormat)
+    case everything
+  }
+
+  let path: String
+
+  /// Checks early that the folder can be written, and that the files named are not someone else's.
+  init(_ path: String, willWrite names: [String]) throws(Failure) {
+    self.path = path
+    for name in names { try requireFree(name) }
+    let existing = sequence(first: path) { $0.isEmpty ? nil : ($0 as NSString).deletingLastPathComponent }.first(where: Files.exists) ?? "."
+    guard Files.isFolder(existing) else { throw unwritable(ENOTDIR) }
+    guard access(existing, W_OK) == 0 else { throw unwritable(errno) }
+  }
+
+  func file(_ name: String) -> String { Files.join(path, name) }
+
+  /// Runs `body`, which writes files by their relative paths, and then puts them all in place.
+  func replace(sweeping sweep: Sweep, with body: (_ write: @escaping (String, [UInt8]) throws -> Void) throws -> Void) throws {
+    let staging = file(".navviz-staging-\(UUID().uuidString)")
+    defer { Files.remove(staging) }
+    if let code = Files.makeFolder(staging) { throw unwritable(code) }
+    var names: [String] = []
+    try body { name, bytes in
+      if let code = Files.create(Files.join(staging, name), bytes: bytes) { throw unwritable(code) }
+      names.append(name)
+    }
+
+    let lock = open(path, O_RDONLY | O_CLOEXEC)
+    defer { close(lock) }
+    while flock(lock, LOCK_EX) != 0, errno == EINTR {}
+    // An interrupt now would leave half of each recording.
+    try Interrupts.deferring {
+      for name in names { try requireFree(name) }
+      removeOwnFiles(sweep)
+      try move(from: staging, to: path)
+    }
+    if (path as NSString).lastPathComponent == Self.defaultPath { _ = Files.create(file(".gitignore"), bytes: Array("*\n".utf8)) }
+  }
+
+  private func move(from source: String, to destination: String) throws(Failure) {
+    for name in Files.names(in: source) {
+      let (from, to) = (Files.join(source, name), Files.join(destination, name))
+      if Files.isFolder(from), Files.isFolder(to) {
+        try move(from: from, to: to)
+      } else if rename(from, to) != 0 {
+        throw unwritable(errno)
+      }
+    }
+  }
+
+  private func removeOwnFiles(_ sweep: Sweep) {
+    let suffixes: [String] =
+      switch sweep {
+      case .nothing: []
+      case .pictures(let format): format == .svg ? [".svg", ".js"] : [".dot"]
+      case .everything: [".svg", ".js", ".dot"]
+      }
+    func clear(_ folder: String, where isOurName: (Substring) -> Bool) {
+      guard Files.isFolder(file(folder), followingLinks: folder == ".") else { return }
+      for name in Files.names(in: file(folder)) {
+        guard let suffix = suffixes.first(where: name.hasSuffix), isOurName(name.dropLast(suffix.count)) else { continue }
+        if isOwn("\(folder)/\(name)") { unlink(file("\(folder)/\(name)")) }
+      }
+      if folder != ".", !suffixes.isEmpty { rmdir(file(folder)) }
+    }
+    func isTestFolder(_ name: Substring) -> Bool { name.count > 13 && name.suffix(12).allSatisfy(\.isHexDigit) }
+    for test in Files.names(in: file(Site.snapshotsFolder)) where isTestFolder(test[...]) {
+      clear("\(Site.snapshotsFolder)/\(test)") { $0.allSatisfy(\.isNumber) }
+    }
+    clear(Site.snapshotsFolder) { _ in false }
+    clear(Site.dataFolder, where: isTestFolder)
+    clear(".") { $0 == Site.flowMapName }
+  }
+
+  private func isOwn(_ name: String) -> Bool {
+    let marks = [
+      "json": "\"navviz-trace\"", "html": "name=\"generator\" content=\"navviz\"", "svg": "<g id=\"navviz\"",
+      "dot": "// Drawn by navviz.", "js": "navvizLoaded(",
+    ]
+    var status = stat()
+    guard lstat(file(name), &status) == 0, status.st_mode & S_IFMT == S_IFREG, let mark = marks[(name as NSString).pathExtension],
+      let start = try? Files.read(file(name), limit: 1_024, mustBeWhole: false)
+    else { return false }
+    return start.range(of: Data(mark.utf8)) != nil
+  }
+
+  private func requireFree(_ name: String) throws(Failure) {
+    var status = stat()
+    let isBlocked = lstat(file(name), &status) == 0 ? !isOwn(name) : errno == ENOTDIR && Files.isFolder(path)
+    guard isBlocked else { return }
+    throw Failure("\(file(name)) is in the way, and navviz did not write what is there. Move it, or choose another folder with -o.")
+  }
+
+  private func unwritable(_ code: Int32) -> Failure {
+    Failure("cannot write to \(path): \(Files.describe(code)). \(code == ENOSPC ? "Free some space, or choose" : "Choose") another folder with -o.")
+  }
+}
