@@ -50,9 +50,17 @@ let package: Package = Package(
       resources: ["viewer.html", "viewer.css", "state.js", "stage.js", "overview.js", "timeline.js", "main.js"]
         .map { .embedInCode("Viewer/Page/\($0)") },
       swiftSettings: graphvizSwiftSettings, linkerSettings: graphvizLinkerSettings),
-    .executableTarget(name: "navviz", dependencies: ["NavvizExport"], swiftSettings: graphvizSwiftSettings),
+    .executableTarget(name: "navviz", dependencies: ["NavvizExport"], exclude: ["install.sh"], swiftSettings: graphvizSwiftSettings),
 
     // Tests.
     .executableTarget(name: "HeapShapes", dependencies: ["NavvizHeap"], path: "Tests/HeapShapes"),
+    .testTarget(name: "TestSupport", dependencies: ["NavvizTesting", "NavvizRouting"]),
+    .testTarget(name: "UIKitConformanceTests", dependencies: ["PortableUIKit", "NavvizTesting"]),
+    .testTarget(name: "NavvizRoutingTests", dependencies: ["TestSupport"]),
+    .testTarget(name: "NavvizHeapTests", dependencies: ["TestSupport"]),
+    .testTarget(name: "NavvizTestingTests", dependencies: ["TestSupport"]),
+    .testTarget(name: "NavvizAnalysisTests", dependencies: ["TestSupport"]),
+    .testTarget(name: "NavvizExportTests", dependencies: ["TestSupport", "NavvizExport"], swiftSettings: graphvizSwiftSettings),
+    .testTarget(name: "CommandLineTests", dependencies: ["TestSupport", "navviz"], swiftSettings: graphvizSwiftSettings),
   ]
 )

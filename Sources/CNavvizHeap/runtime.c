@@ -26,12 +26,15 @@ static bool is_swift_class(uintptr_t metadata) {
   uintptr_t data = 0;
   return navviz_read(metadata + CLASS_PREFIX - sizeof data, &data, sizeof data) && data & 3;
 }
+
+bool navviz_is_root_or_foreign(uintptr_t superclass) { return superclass == 0 || navviz_is_in_image(superclass); }
 #else
 enum { CLASS_PREFIX = 16 };
 
 uintptr_t navviz_mask_isa(uintptr_t word) { return word; }
 uintptr_t navviz_mask_reference(uintptr_t word) { return word & 0x00fffffffffffff8; }
 static bool is_swift_class(uintptr_t metadata) { return metadata != 0; }
+bool navviz_is_root_or_foreign(uintptr_t superclass) { return superclass == 0; }
 #endif
 
 uintptr_t navviz_class_descriptor(uintptr_t metadata) {

@@ -32,6 +32,8 @@ uintptr_t navviz_mask_reference(uintptr_t word);
 // These take class metadata. The descriptor is zero for a class written in Objective-C.
 uintptr_t navviz_class_descriptor(uintptr_t metadata);
 size_t navviz_class_instance_size(uintptr_t metadata);
+// Whether a superclass that has no descriptor is as it should be: absent, or written in Objective-C.
+bool navviz_is_root_or_foreign(uintptr_t superclass);
 
 intptr_t navviz_field_count(uintptr_t metadata);
 intptr_t navviz_field_offset(uintptr_t metadata, intptr_t index);

@@ -25,6 +25,8 @@ package struct Leak: Equatable, Sendable {
   /// Where it was added, pushed or presented.
   package let site: SourceSite?
   package let actionSite: SourceSite?
+  /// Whether only its screens ever held it, so that their references are by design.
+  let isScreenOwned: Bool
   package var delegateChange: DelegateChange?
   /// The places in it that could not be read, and so might hide a cycle.
   package var unreadPaths: [[Hop]] = []
@@ -45,7 +47,8 @@ package struct Leak: Equatable, Sendable {
     isCoordinator = life.entity.isCoordinator
     action = test.steps[step - 1].summary
     isBackOut = test.steps[step - 1].phase == .backOut
-    site = life.site
+    site = life.site ?? (life.trackedStep > 0 ? test.steps[life.trackedStep - 1].site : nil)
+    isScreenOwned = life.opener != nil && !life.hadParent
     actionSite = test.steps[step - 1].site
     fingerprint = stableHash(([kind.rawValue, life.entity.type] + path.map(\.declaration)).joined(separator: "|"))
   }

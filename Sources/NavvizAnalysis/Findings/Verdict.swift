@@ -7,6 +7,8 @@ package struct Verdict: Sendable {
   package private(set) var notes: [Note] = []
   package private(set) var coverage: Coverage = Coverage()
   package private(set) var flows: FlowMap = FlowMap()
+  /// The owner of each screen that outlived the test.
+  package private(set) var survivingOwners: [ObjectID: ObjectID] = [:]
 
   /// Replays a test under every rule. Each object gets the first rule that applies.
   package init(_ test: TestRecord) throws(TraceError) {
@@ -42,6 +44,7 @@ package struct Verdict: Sendable {
     addNotes(replay)
     flows = tracer.map(marking: leaks)
 
+    for life in replay.lives where life.entity.isAlive { survivingOwners[life.entity.id] = life.owner?.entity.id }
     for life in replay.lives where life.entity.isCoordinator {
       coverage.tracked += 1
       if life.wasEverActive { coverage.inUse += 1 }

@@ -12,6 +12,7 @@ extension Leak {
   package var suspectIndex: Int? {
     guard !path.isEmpty else { return nil }
     if let link = path.firstIndex(where: \.isPresentation) { return link }
+    if kind == .retained, isScreenOwned, path.last?.isClosure == false, !path.contains(where: \.isUIKit) { return 0 }
     if kind == .retained, let closure = path.lastIndex(where: \.isClosure) { return closure }
     if kind == .orphaned || kind == .accumulating, let list = path.lastIndex(where: { $0.isCollection && !$0.isUIKit }) {
       return list
@@ -40,7 +41,7 @@ extension Leak {
       switch kind {
       case .releasedEarly: "Nothing held it after \(at)."
       case .accumulating: "One more came at \(at), and the earlier ones stayed."
-      case .retained where action == Step(.end).summary: "It outlived the test, at step \(step)."
+      case .retained where action == Step(.end).summary: "It was still alive when the test ended, at step \(step)."
       case .orphaned, .retained: "\(isCoordinator ? "Its last screen left" : "It left") at \(at)."
       }
     if let change = delegateChange {
@@ -103,13 +104,13 @@ extension Gesture {
 extension Step {
   /// The step in a few words, such as "back button on ProfileScreen".
   package var summary: String {
-    let name = subject?.typeName
+    let name = label ?? subject?.typeName
     func words(_ verb: String, _ joint: String = "") -> String { name.map { "\(verb) \(joint)\($0)" } ?? verb }
     if let gesture, action != .tap, action != .selectTab, action != .cancel { return words(gesture.name, "on ") }
     switch action {
     case .push, .pop, .present, .dismiss, .embed, .create, .free: return words(action.rawValue)
     case .setStack: return words("set stack", "to ")
-    case .selectTab: return "\(gesture == nil ? "select" : "tap") tab \(label ?? name ?? "")"
+    case .selectTab: return "\(gesture == nil ? "select" : "tap") tab \(name ?? "")"
     case .setTabs: return "set tabs"
     case .setRoot: return name == nil ? "clear root" : words("set root", "to ")
     case .unembed: return words("remove")

@@ -33,7 +33,10 @@ final class Life {
 
   var trackedStep: Int = 0
   var trackedOrder: Int = 0
-  var parent: Life?
+  var parent: Life? {
+    didSet { hadParent = hadParent || parent != nil }
+  }
+  private(set) var hadParent: Bool = false
   /// The owner of the screen from which a coordinator was opened.
   var opener: Life?
   /// Where it was added to its parent, or else pushed or presented.

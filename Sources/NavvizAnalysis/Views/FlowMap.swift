@@ -66,7 +66,9 @@ struct FlowTracer {
     guard step.phase != .teardown else { return }
     if let gesture = step.gesture, step.action != .cancel {
       cause = step.action == .tap ? step.label : gesture.name
-      for life in replay.departed where life.entity.isCoordinator {
+      let isExit = ![.tap, .cancelledSwipeBack, .cancelledSwipeDown].contains(gesture)
+      for life in replay.departed where life.entity.isCoordinator && isExit {
+        map.exits[life.entity.type, default: .init()].possible.insert(gesture)
         map.exits[life.entity.type, default: .init()].tried.insert(gesture)
       }
     } else if cause == nil, [.push, .pop, .present, .dismiss, .selectTab, .setRoot].contains(step.action) {
@@ -108,7 +110,7 @@ struct FlowTracer {
     let chain = Array(sequence(first: screen.entity) { $0.isPresented ? nil : $0.host })
     var offers: [(Gesture, Entity)] = []
     if let stack = chain.first(where: { $0.kind == .stack }), let beneath = stack.children.dropLast().last {
-      offers += [(.backButton, beneath), (.swipeBack, beneath), (.longPressBack, beneath)]
+      if !stack.layout.hidesBack { offers += [(.backButton, beneath), (.swipeBack, beneath), (.longPressBack, beneath)] }
       if stack.host?.kind == .tabs, !stack.isPresented { offers.append((.tabRetap, stack.children[0])) }
     }
     if let modal = chain.last, let presenter = modal.host, presenter.layout.isSheet { offers.append((.swipeDown, presenter)) }

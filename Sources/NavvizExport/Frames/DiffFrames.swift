@@ -12,7 +12,7 @@ package struct DiffFrames: Frames {
     var side: String? { row.old == nil ? "candidate" : row.new == nil ? "baseline" : nil }
   }
 
-  private static let sentenceLimit: Int = 4
+  private static let sentenceLimit: Int = 3
   private static let leakLimit: Int = 3
 
   let name: String
@@ -49,9 +49,16 @@ package struct DiffFrames: Frames {
 
   package var count: Int { beats.count }
 
-  /// The position of the picture that shows a step of the candidate, or else of the baseline.
-  func index(ofStep number: Int, inCandidate: Bool) -> Int {
-    beats.firstIndex { (inCandidate ? $0.new.number : $0.old.number) >= number } ?? count - 1
+  /// The number of the picture for each step of one build. Where the other build goes on alone it is the last of those
+  /// pictures, which shows what this build failed to do.
+  func frameNumbers(of side: KeyPath<Beat, Moment>, stepCount: Int) -> [Int] {
+    var index = 0
+    return (1...max(1, stepCount)).map { number in
+      while index < count - 1, beats[index][keyPath: side].number < number || beats[index + 1][keyPath: side].number == number {
+        index += 1
+      }
+      return index + 1
+    }
   }
 
   package func drawing(at index: Int) -> Drawing {
@@ -62,7 +69,7 @@ package struct DiffFrames: Frames {
       height: heights.differences)
     var drawing = Drawing(width: differences.width, height: differences.maxY)
     let (added, fixed) = (beat.new.leaks(notIn: beat.old), beat.old.leaks(notIn: beat.new))
-    let title = beat.side.map { "Builds differ at step \(index + 1) of \(count): \(beat.step.summary), only in the \($0)" }
+    let title = beat.side.map { "Step \(index + 1) of \(count), \($0) only: \(beat.step.summary)" }
     drawing.heading(
       title ?? "Step \(index + 1) of \(count): \(beat.step.summary)\(beat.step.phase.remark)",
       detail: [beat.step.site?.shortDescription, name].compactMap(\.self).joined(separator: "   "),

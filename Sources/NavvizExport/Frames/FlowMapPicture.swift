@@ -16,10 +16,10 @@ extension FlowMap {
     var text = """
       // Drawn by navviz.
       digraph navviz {
-      graph [id=navviz, rankdir=LR, pad=0.2, bgcolor=white, nodesep=0.3, fontname=Helvetica, fontsize=12, labelloc=t,
+      graph [id=navviz, rankdir=LR, pad=0.2, bgcolor=white, nodesep=0.3, fontname=Arial, fontsize=12, labelloc=t,
         labeljust=l, label="Solid: a move that a test made. LEAK: it leaked. Dashed: an exit that no test took.\(omitted)"];
-      node [shape=box, style=filled, color="\(Color.muted.rawValue)", fontname=Helvetica, fontsize=13, margin="0.15,0.08"];
-      edge [fontname=Helvetica, fontsize=11];
+      node [shape=box, style=filled, color="\(Color.muted.rawValue)", fontname=Arial, fontsize=13, margin="0.15,0.08"];
+      edge [fontname=Arial, fontsize=11];
 
       """
     for (number, name) in names.enumerated() {

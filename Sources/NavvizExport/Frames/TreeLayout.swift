@@ -15,7 +15,9 @@ struct TreeLayout {
   private final class Slot {
     var children: [Slot] = []
     var busyUntil: Int = -1
-    var (depth, breadth, number): (Int, Double, Int) = (0, 0, 0)
+    var depth: Int = 0
+    var breadth: Double = 0
+    var number: Int = 0
   }
 
   /// Coordinators beyond this many slots are counted and not drawn.
@@ -52,10 +54,10 @@ struct TreeLayout {
       slots[id] = slot
     }
 
-    var (leaves, levels) = (0, 0)
+    var leaves = 0
     func spread(_ slot: Slot, depth: Int) {
       for child in slot.children { spread(child, depth: depth + 1) }
-      (slot.depth, levels) = (depth, max(levels, depth + 1))
+      slot.depth = depth
       if let first = slot.children.first, let last = slot.children.last {
         slot.breadth = (first.breadth + last.breadth) / 2
       } else {

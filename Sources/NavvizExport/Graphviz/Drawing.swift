@@ -103,11 +103,13 @@ package struct Drawing {
   package var dot: String { dot(of: elements) }
 
   func dot(of elements: [Element]) -> String {
-    // Every edge hangs on the background, which also fixes the picture's size.
+    // Every edge hangs on the background, which also fixes the picture's size. A plain label cannot be bold, so a
+    // style sheet does that.
     var text = """
       // Drawn by navviz. Every position is pinned, in points.
       digraph navviz {
-      graph [id=navviz, layout=nop2, notranslate=true, outputorder=nodesfirst, pad=0.2, bgcolor=white];
+      graph [id=navviz, layout=nop2, notranslate=true, outputorder=nodesfirst, pad=0.2, bgcolor=white,
+        stylesheet="data:text/css,.b%20text%7Bfont-weight:bold%7D"];
       node [fixedsize=true, margin=0, label=""];
       page [id=page, shape=plaintext, \(Self.place(Rect(x: 0, y: 0, width: width, height: height)))];
 
@@ -152,7 +154,7 @@ extension Box {
     if !text.isEmpty {
       let ending = alignment == .leading ? "\\l" : alignment == .trailing ? "\\r" : ""
       parts.append("label=\"\(Escape.dot(text))\(ending)\", fontname=\"\(font.name)\", fontsize=\(font.size)")
-      parts.append("fontcolor=\"\(ink.rawValue)\"")
+      parts.append("fontcolor=\"\(ink.rawValue)\"\(font.face == .bold ? ", class=b" : "")")
     }
     if let tooltip { parts.append("tooltip=\"\(Escape.dot(String(tooltip.prefix(300)), isTooltip: true))\"") }
     return parts.joined(separator: ", ")

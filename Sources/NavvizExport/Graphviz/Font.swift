@@ -10,7 +10,7 @@ struct Font: Hashable {
     self.face = face
   }
 
-  var name: String { face == .code ? "Courier" : face == .bold ? "Helvetica-Bold" : "Helvetica" }
+  var name: String { face == .code ? "Courier New, monospace" : "Arial, sans-serif" }
 
   func width(of text: String) -> Int {
     text.unicodeScalars.reduce(0) { $0 + hundredths(of: $1) } * size / 100 + 1

@@ -43,7 +43,7 @@ package enum Escape {
   /// A folder name for a test. The hash keeps two names apart, also on a disk that ignores case.
   package static func folder(_ name: String) -> String {
     let words = name.utf8.split { !(0x30...0x39).contains($0) && !(0x61...0x7A).contains($0 | 0x20) }
-    let stem = words.map { String(decoding: $0, as: UTF8.self) }.joined(separator: "-").suffix(64).drop { $0 == "-" }
+    let stem = words.map { String(decoding: $0, as: UTF8.self) }.joined(separator: "-").prefix(100)
     return "\(stem.isEmpty ? "test" : stem)-\(stableHash(name))"
   }
 

@@ -52,30 +52,27 @@ package struct Site {
     let names = Set(changed + comparison.divergences.map(\.test))
     let baselines = Dictionary(uniqueKeysWithValues: comparison.old.verdicts.map { ($0.test.name, $0) })
     var tests: [Page.Test] = []
-    var positions: [String: (old: [Int: Int], new: [Int: Int])] = [:]
+    var positions: [String: (old: [Int], new: [Int])] = [:]
     for verdict in comparison.new.verdicts where names.contains(verdict.test.name) && !verdict.test.steps.isEmpty {
       let (name, leaks) = (verdict.test.name, comparison.new.leaks(in: verdict))
       let new = try Story(verdict.test, leaks: leaks)
       var (frames, data): (any Frames, TestData) = (StepFrames(new), TestData(story: new))
-      positions[name] = ([:], Dictionary(leaks.map { ($0.step, $0.step) }) { first, _ in first })
+      positions[name] = ([], new.moments.map(\.number))
       // A test that only the candidate has is drawn alone.
       if let baseline = baselines[name], !baseline.test.steps.isEmpty {
-        let oldLeaks = comparison.old.leaks(in: baseline)
-        let pair = DiffFrames(old: try Story(baseline.test, leaks: oldLeaks), new: new, labels: labels)
-        func place(_ leaks: [Leak], inCandidate: Bool) -> [Int: Int] {
-          Dictionary(leaks.map { ($0.step, pair.index(ofStep: $0.step, inCandidate: inCandidate) + 1) }) { first, _ in first }
-        }
+        let old = try Story(baseline.test, leaks: comparison.old.leaks(in: baseline))
+        let pair = DiffFrames(old: old, new: new, labels: labels)
         (frames, data) = (pair, TestData(story: new, frames: pair))
-        positions[name] = (place(oldLeaks, inCandidate: false), place(leaks, inCandidate: true))
+        positions[name] = (pair.frameNumbers(of: \.old, stepCount: old.moments.count), pair.frameNumbers(of: \.new, stepCount: new.moments.count))
       }
       try add(frames, of: name, format: .svg, data: &data) { _ in progress(tests.count, names.count) }
       tests.append(Page.Test(name: name, outcome: verdict.test.outcome, steps: frames.count))
     }
     let page = Page(outcome: Outcome(comparison), tests: tests, hasFlowMap: false) { occurrence, isOld in
-      positions[occurrence.test].flatMap { (isOld ? $0.old : $0.new)[occurrence.leak.step] }
+      positions[occurrence.test].flatMap { (isOld ? $0.old : $0.new).dropFirst(occurrence.leak.step - 1).first }
     }
     try write(Self.pageName, page.bytes)
-    return { test, step in positions[test]?.new[step].map { Self.snapshotPath(test: test, step: $0) } }
+    return { test, step in positions[test].map { Self.snapshotPath(test: test, step: $0.new[step - 1]) } }
   }
 
   private func add(_ frames: any Frames, of test: String, format: PictureFormat, data: inout TestData, progress: (Int) -> Void) throws {

@@ -17,13 +17,7 @@ struct TestData {
 
   /// Describes a test. In a diff, the story is the candidate's and its steps are renumbered as the frames are.
   init(story: Story, frames: DiffFrames? = nil) {
-    let numbers = frames.map { frames in
-      var index = 0
-      return story.moments.map { moment in
-        while index < frames.count - 1, frames.beats[index].new.number < moment.number { index += 1 }
-        return index + 1
-      }
-    }
+    let numbers = frames?.frameNumbers(of: \.new, stepCount: story.moments.count)
     func frame(_ step: Int) -> Int { numbers?[step - 1] ?? step }
     let leakFrames = Set(story.biographies.compactMap { $0.leak.map { frame($0.step) } })
     let shown = frames?.beats.map { ($0.step, $0.side) } ?? story.moments.map { ($0.step, nil) }

@@ -39,27 +39,6 @@ struct Metadata: Hashable {
     self.address = address
   }
 
-  /// Accepts an address only if it looks like metadata in every way that can be checked. It may have been read from
-  /// an object that another thread had freed.
-  init?(checking address: UInt) {
-    guard address % 8 == 0, Memory.checkedWord(address) != nil, Memory.checkedWord(address &+ 16) != nil,
-      let witnesses = Memory.checkedWord(address &- 8)
-    else { return nil }
-    self.address = address
-    switch kind {
-    case .context, .genericBox, .errorBox:
-      guard let destructor = Memory.checkedWord(address &- 16), navviz_is_in_image(destructor) else { return nil }
-    case .class:
-      guard navviz_is_in_image(descriptor), Memory.count(descriptor) & 0x1F == Self.classDescriptorKind else {
-        return nil
-      }
-    case nil:
-      return nil
-    default:
-      guard let destroy = Memory.checkedWord(witnesses &+ 8), navviz_is_in_image(destroy) else { return nil }
-    }
-  }
-
   var kind: Kind? {
     let word = Memory.word(address)
     return word > 0x7FF ? .class : Kind(rawValue: word)
@@ -96,7 +75,7 @@ struct Metadata: Hashable {
 
   /// This class and its superclasses, as far as they are written in Swift.
   var lineage: [Metadata] {
-    Array(sequence(first: self) { Metadata(trusted: Memory.word($0.address, 8)) }.prefix { $0.descriptor != 0 })
+    Array(sequence(first: self) { Metadata(trusted: Memory.word($0.address, 8)) }.prefix { navviz_class_descriptor($0.address) != 0 })
   }
 
   /// The fields that this type itself declares, or nil if it was built without reflection metadata.

@@ -26,7 +26,13 @@ package final class HeapReader {
 
   /// Walks out from an object, as far as the objects for which `isLandmark` holds. The start may be one of them.
   package func scan(_ object: UInt, isLandmark: @escaping (UInt) -> Bool) -> HeapScan {
-    HeapWalk(table: table, limits: limits, isLandmark: isLandmark).run(from: object)
+    func walk() -> HeapScan { HeapWalk(table: table, limits: limits, isLandmark: isLandmark).run(from: object) }
+    let first = walk()
+    guard !first.references.isEmpty, !first.isCurrent else { return first }
+    // Another thread was at work, and freed memory can look like a reference. Only what shows twice is believed.
+    let (second, earlier) = (walk(), Set(first.references))
+    second.references.removeAll { !earlier.contains($0) }
+    return second
   }
 
   /// Whether a subclass of `base` adds a stored property that could hold a reference. No object is read.

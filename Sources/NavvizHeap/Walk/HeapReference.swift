@@ -1,6 +1,6 @@
-/// Whether a reference keeps its target alive.
+/// How a reference that does not keep its target alive is held.
 package enum ReferenceStrength: Hashable, Sendable {
-  case strong, weak, unowned
+  case weak, unowned
 }
 
 /// One step of a path: a stored property, or a closure's captures.
@@ -19,10 +19,9 @@ package struct FieldHop: Hashable, Sendable {
   static let closure: FieldHop = FieldHop(type: "closure", declaringType: "closure", field: nil)
 }
 
-/// A chain of strong references to an object, of which only the last can be weak or unowned.
-package struct HeapReference {
+/// A chain of strong references to an object.
+package struct HeapReference: Hashable {
   package let target: UInt
-  package let strength: ReferenceStrength
   package let path: [FieldHop]
 }
 

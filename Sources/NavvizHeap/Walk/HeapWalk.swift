@@ -185,7 +185,7 @@ final class HeapWalk {
     let address = navviz_mask_reference(word)
     guard address >= Memory.leastPointer else { return }
     if isLandmark(address) {
-      scan.references.append(HeapReference(target: address, strength: .strong, path: path.flattened))
+      scan.references.append(HeapReference(target: address, path: path.flattened))
     } else if let index = scan.visited[address] {
       // Of two paths of one length the same must win in every run, whatever order a dictionary has.
       let visit = queue[index]

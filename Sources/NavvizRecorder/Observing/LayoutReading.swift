@@ -46,7 +46,9 @@ extension Timeline {
       layout.isSheet = modal.isSheet && !modal.isModalInPresentation
     }
     if kind == .stack {
-      layout.delegate = unsafeDowncast(object, to: UINavigationController.self).delegate.map { recorder.name(of: $0) }
+      let stack = unsafeDowncast(object, to: UINavigationController.self)
+      layout.delegate = stack.delegate.map { recorder.name(of: $0) }
+      layout.hidesBack = children.count > 1 && stack.backButtonObstacle != nil
     } else if kind == .tabs {
       layout.selected = unsafeDowncast(object, to: UITabBarController.self).selectedViewController.flatMap(children.firstIndex)
       layout.titles = children.map { $0.tabTitle ?? "" }
@@ -62,4 +64,15 @@ extension UIViewController {
   }
 
   var tabTitle: String? { (tabBarItem?.title ?? title ?? children.first?.title)?.limitedForTrace }
+}
+
+extension UINavigationController {
+  /// Why the top screen shows no back button, if something hides it.
+  package var backButtonObstacle: String? {
+    if isNavigationBarHidden { return "the navigation bar is hidden" }
+    guard let item = topViewController?.navigationItem else { return nil }
+    if item.hidesBackButton { return "hidesBackButton is set" }
+    let isReplaced = item.leftBarButtonItems?.isEmpty == false && !item.leftItemsSupplementBackButton
+    return isReplaced ? "a left bar item replaces it, which tapBarItem taps" : nil
+  }
 }

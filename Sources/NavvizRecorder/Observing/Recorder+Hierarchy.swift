@@ -27,6 +27,7 @@ extension Recorder {
           (step.gesture, step.site, pendingGesture) = (gesture.kind, gesture.site, nil)
         }
         if action == .selectTab { step.label = subject?.tabTitle }
+        if step.label == nil, let top = (subject as? UINavigationController)?.topViewController { step.label = name(of: top) }
         timeline.record(step, subject: subject)
       }
     }

@@ -27,7 +27,6 @@ final class Node {
   var description: Description?
   var layout: Layout = Layout()
   weak var statedParent: Node?
-  weak var statedOwner: Node?
   var statedChildren: [Node] = []
   /// The call site of a push or presentation that was put off.
   var pendingSite: SourceSite?

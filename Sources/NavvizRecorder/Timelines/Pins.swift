@@ -5,10 +5,8 @@
 struct Pins {
   private(set) var objects: [AnyObject] = []
   private var held: Set<Int> = []
-  private var first: Int?
 
-  mutating func update(from nodes: [Node]) {
-    first = first ?? nodes.first(where: \.isCoordinator)?.order
+  mutating func update(from nodes: [Node], firstCoordinator first: Int?) {
     var parents: Set<Int> = []
     for node in nodes where node.kind != .testCase {
       for (reference, target) in node.references where reference.strength == .strong && target.isCoordinator && target !== node {

@@ -14,13 +14,15 @@ package final class Recorder: @unchecked Sendable {
   package let backsOut: Bool = RecordingVariable.backOut.value != nil
   let readsHeap: Bool = RecordingVariable.noHeap.value == nil
   let journal: JournalFile?
-  let heap: HeapReader = HeapReader(skipping: HierarchySignal.skippedTypes)
+  /// A test case holds its timeline, in a teardown block.
+  let heap: HeapReader = HeapReader(skipping: HierarchySignal.skippedTypes + [Timeline.self])
 
   private(set) var nodes: [UInt: Node] = [:]
   private(set) var nodesByWeakKey: [UInt: Node] = [:]
   var callSites: [SourceSite?] = []
   var pendingGesture: (kind: Gesture, site: SourceSite?)?
   var openTimelineCount: Int = 0
+  private(set) var inferOwners: ((TestRecord) -> [ObjectID: ObjectID])?
 
   private let lock: NSRecursiveLock = NSRecursiveLock()
   private var isBusy: Bool = false
@@ -46,9 +48,12 @@ package final class Recorder: @unchecked Sendable {
     }
   }
 
-  /// Gives the recorder a way to tell which test is running. It is called with the lock held.
-  package func attribute(by findTimeline: @escaping () -> Timeline?) {
-    exclusively { self.findTimeline = findTimeline }
+  /// Gives the recorder a way to tell which test is running, and who owned the screens that an earlier one left.
+  /// Both are called with the lock held.
+  package func attribute(
+    by findTimeline: @escaping () -> Timeline?, inferOwners: @escaping (TestRecord) -> [ObjectID: ObjectID]
+  ) {
+    exclusively { (self.findTimeline, self.inferOwners) = (findTimeline, inferOwners) }
   }
 
   /// Runs `body` with the lock held, unless the recorder itself caused this call: a look can run a getter of the app's,
@@ -97,7 +102,7 @@ package final class Recorder: @unchecked Sendable {
     guard let home, home !== current else { return current }
     // With no end of test to go by, a test that has no window of its own is taken to be the next user of a shared one.
     if home.isOpen, current.hasWindow { return home }
-    current.takeOver(from: home)
+    home.close(outcome: .unknown)
     return current
   }
 

@@ -10,6 +10,7 @@ extension Timeline {
     guard node.description != description else { return }
     let isNew = node.description == nil
     node.description = description
+    firstCoordinator = firstCoordinator ?? node.order
     changes.append(.track(node.id, name: description.name, isReusable: description.isReusable))
     for other in nodes where other.scan?.mentions(node.address, weakKey: node.weakKey) == true { other.needsResolving = true }
     node.needsResolving = true
@@ -21,7 +22,6 @@ extension Timeline {
     noteFreed()
     if !node(for: coordinator).isCoordinator { track(coordinator, as: Node.Description(name: nil, isReusable: false), site: nil) }
     let (coordinator, other) = (node(for: coordinator), node(for: other))
-    if statement == .owner { other.statedOwner = coordinator }
     changes.append(statement == .owner ? .owner(other.id, coordinator.id) : .link(coordinator.id, container: other.id))
     stir()
   }

@@ -20,6 +20,10 @@ package final class Timeline: @unchecked Sendable {
   var phase: Step.Phase = .body
   var settling: Settling = Settling()
   var pins: Pins?
+  /// The earlier timelines whose coordinators this one has taken over, each with the owners of its screens.
+  var predecessors: [(timeline: Timeline, owners: [ObjectID: ObjectID])] = []
+  /// The order of the coordinator that was tracked first, which is as a rule the app's root.
+  var firstCoordinator: Int?
   private(set) var isOpen: Bool = true
   private(set) var record: TestRecord
   private(set) var isLastStepSettled: Bool = true
@@ -29,9 +33,10 @@ package final class Timeline: @unchecked Sendable {
   private var number: Int?
   private var hasSteps: Bool = false
   private var wasLastStepAwaited: Bool = false
+  /// Whether the last step freed a window or the first coordinator. The rest of the app then goes in the same step.
+  private var isCollapsing: Bool = false
   private var typeCounts: [String: Int] = [:]
   private weak var testCase: AnyObject?
-  private var predecessors: [Timeline] = []
 
   /// Creates a timeline. The caller holds the recorder's lock.
   package init(name: String, lifespan: Lifespan, testCase: AnyObject? = nil, isJournaled: Bool = true) {
@@ -65,7 +70,7 @@ package final class Timeline: @unchecked Sendable {
     let node = Node(object, kind: kind, order: recorder.tick())
     node.description = known?.description
     add(node, name: recorder.name(of: object), isInherited: known != nil)
-    if let previous = known?.timeline, node.kind == .screen { inheritCoordinators(of: previous, through: known) }
+    if let known { inherit(from: known, as: node) }
     return node
   }
 
@@ -89,29 +94,6 @@ package final class Timeline: @unchecked Sendable {
     if let description = node.description {
       changes.append(.track(node.id, name: description.name, isReusable: description.isReusable))
     }
-  }
-
-  /// Carries on with a stage that an earlier test left behind.
-  func takeOver(from earlier: Timeline) {
-    if earlier.isOpen { earlier.close(outcome: .unknown) }
-  }
-
-  /// A screen of an earlier test is still on stage, so that test's coordinators are this one's too.
-  private func inheritCoordinators(of earlier: Timeline, through screen: Node?) {
-    guard !earlier.isOpen else { return }
-    func heir(_ old: Node?) -> Node? { old?.handle.object.map { node(for: $0) } }
-    if !predecessors.contains(where: { $0 === earlier }) {
-      predecessors.append(earlier)
-      for old in earlier.nodes where old.isCoordinator {
-        guard let coordinator = heir(old), let parent = heir(old.statedParent) else { continue }
-        coordinator.statedParent = parent
-        parent.statedChildren.append(coordinator)
-        changes.append(.parent(coordinator.id, parent.id))
-      }
-    }
-    guard let owner = heir(screen?.statedOwner), let screen = heir(screen) else { return }
-    screen.statedOwner = owner
-    changes.append(.owner(screen.id, owner.id))
   }
 
   // MARK: Steps
@@ -158,14 +140,16 @@ package final class Timeline: @unchecked Sendable {
       node.forgetNeighbours()
     }
     nodes.removeAll { $0.timeline == nil }
+    let isCollapsing = isCollapsing
+    defer { self.isCollapsing = isCollapsing || freed.contains { $0.kind == .window || $0.order == firstCoordinator } }
     let subject = coordinators.first ?? freed.first { $0.kind == .screen } ?? freed[0]
-    write(Step(.free, subject: subject.id), amends: coordinators.isEmpty && !isLastStepSettled)
+    write(Step(.free, subject: subject.id), amends: coordinators.isEmpty && !isLastStepSettled || isCollapsing)
   }
 
   func look(includesTestCase: Bool = false) {
     MainThread.ifCurrent { readLayouts() }
     readReferences(includesTestCase: includesTestCase)
-    pins?.update(from: nodes)
+    pins?.update(from: nodes, firstCoordinator: firstCoordinator)
   }
 
   func write(_ step: Step, amends: Bool) {
@@ -173,7 +157,7 @@ package final class Timeline: @unchecked Sendable {
     (step.phase, step.changes, changes) = (phase, changes, [])
     let amends = amends && hasSteps
     wasLastStepAwaited = step.wasAwaited || amends && wasLastStepAwaited
-    (hasSteps, isLastStepSettled) = (true, step.isSettled)
+    (hasSteps, isLastStepSettled, isCollapsing) = (true, step.isSettled, false)
     append(amends ? .amend(step) : .step(step))
   }
 
@@ -194,7 +178,7 @@ package final class Timeline: @unchecked Sendable {
   func close(outcome: TestRecord.Outcome) {
     guard isOpen else { return }
     if hasSteps { append(.end(outcome)) }
-    (isOpen, pins, predecessors, record.steps) = (false, nil, [], [])
+    (isOpen, pins, predecessors) = (false, nil, [])
     recorder.openTimelineCount -= 1
     for node in nodes { node.forgetNeighbours() }
   }

@@ -1,4 +1,5 @@
 import Foundation
+import NavvizAnalysis
 import NavvizRecorder
 import NavvizTrace
 import Testing
@@ -46,6 +47,6 @@ enum Attribution {
 /// Called when the module is loaded.
 @_cdecl("navviz_testing_did_load")
 package func testingDidLoad() {
-  Recorder.shared.attribute(by: Attribution.currentTimeline)
+  Recorder.shared.attribute(by: Attribution.currentTimeline) { (try? Verdict($0))?.survivingOwners ?? [:] }
   XCTestObserver.register()
 }

@@ -220,7 +220,7 @@ public final class NavigationDriver {
       return
     }
     guard stack.viewControllers.count > 1 else { return try stage.requireBackButton(in: stack) }
-    if let obstacle = stage.backButtonObstacle(in: stack) { throw refusal(obstacle) }
+    if let obstacle = stack.backButtonObstacle { throw refusal(obstacle) }
     if Finger.delegateSuppliesAnimators(in: stack) { throw refusal("the delegate implements animationControllerFor") }
   }
 

@@ -44,19 +44,9 @@ struct Stage {
     guard stack.viewControllers.count > 1, let top = stack.topViewController else {
       throw GestureError(.noBackButton, "\(name(stack.topViewController)) is the root, so there is nothing to go back to.")
     }
-    if let obstacle = backButtonObstacle(in: stack) {
+    if let obstacle = stack.backButtonObstacle {
       throw GestureError(.noBackButton, "\(name(top)) has no back button: \(obstacle).")
     }
-  }
-
-  func backButtonObstacle(in stack: UINavigationController) -> String? {
-    guard let item = stack.topViewController?.navigationItem else { return "the stack is empty" }
-    if stack.isNavigationBarHidden { return "the navigation bar is hidden" }
-    if item.hidesBackButton { return "hidesBackButton is set" }
-    if item.leftBarButtonItems?.isEmpty == false, !item.leftItemsSupplementBackButton {
-      return "a left bar item replaces it, which tapBarItem taps"
-    }
-    return nil
   }
 
   func frontTabs() throws(GestureError) -> UITabBarController {

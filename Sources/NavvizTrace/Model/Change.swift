@@ -41,10 +41,12 @@ package struct Layout: Equatable, Sendable {
   package var isSheet: Bool
   /// The type of a stack's delegate.
   package var delegate: String?
+  /// Whether a stack's back button is hidden or replaced.
+  package var hidesBack: Bool
 
   package init(
     children: [ObjectID] = [], selected: Int? = nil, titles: [String] = [], presented: ObjectID? = nil,
-    isSheet: Bool = false, delegate: String? = nil
+    isSheet: Bool = false, delegate: String? = nil, hidesBack: Bool = false
   ) {
     self.children = children
     self.selected = selected
@@ -52,6 +54,7 @@ package struct Layout: Equatable, Sendable {
     self.presented = presented
     self.isSheet = isSheet
     self.delegate = delegate
+    self.hidesBack = hidesBack
   }
 }
 

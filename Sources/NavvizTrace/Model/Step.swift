@@ -22,7 +22,7 @@ package struct Step: Equatable, Sendable {
   package var subject: ObjectID?
   /// What the user did. It is nil for an action of the app.
   package var gesture: Gesture?
-  /// The name of a mark, or of what was tapped.
+  /// The name of a mark, a tab or what was tapped, or the type of the screen that a container subject displays.
   package var label: String?
   package var site: SourceSite?
   package var phase: Phase

@@ -56,7 +56,7 @@ package enum TraceWriter {
     if let selected = layout.selected { text += ",\"selected\":" + String(selected) }
     if !layout.titles.isEmpty { text += ",\"titles\":" + list(layout.titles) }
     return text + member("presented", layout.presented) + flag("sheet", layout.isSheet)
-      + member("delegate", layout.delegate)
+      + member("delegate", layout.delegate) + flag("hidesBack", layout.hidesBack)
   }
 
   private static func members(of reference: Reference) -> String {

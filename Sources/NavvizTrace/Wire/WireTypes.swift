@@ -59,7 +59,7 @@ struct WireStep: Decodable {
 private struct WireChange: Decodable {
   private enum CodingKeys: String, CodingKey {
     case op, id, to, kind, inherited, name, reusable, strength, path
-    case children, selected, titles, presented, sheet, delegate
+    case children, selected, titles, presented, sheet, delegate, hidesBack
   }
 
   /// Nil for a kind of change that a later version added.
@@ -85,7 +85,7 @@ private struct WireChange: Decodable {
         selected: container.decodeIfPresent(Int.self, forKey: .selected),
         titles: container.decodeIfPresent([String].self, forKey: .titles) ?? [],
         presented: container.optionalName(.presented), isSheet: container.flag(.sheet),
-        delegate: container.optionalName(.delegate))
+        delegate: container.optionalName(.delegate), hidesBack: container.flag(.hidesBack))
       model = try .layout(container.name(.id), layout)
     case "free": model = try .free(container.name(.id))
     case "parent": model = try .parent(container.name(.id), container.optionalName(.to))

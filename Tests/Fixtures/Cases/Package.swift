@@ -1,0 +1,19 @@
+// swift-tools-version: 6.3
+import PackageDescription
+
+// The same cases are built twice: on NavvizRouting, and on an app's own classes with nothing but `Navviz.track`.
+let settings: [SwiftSetting] = Context.environment["OWN_CLASSES"] == "1" ? [.define("OWN_CLASSES")] : []
+
+let package: Package = Package(
+  name: "Cases",
+  platforms: [.macOS(.v13)],
+  dependencies: [.package(name: "navviz", path: "../../..")],
+  targets: [
+    .target(
+      name: "PlainUIKit", dependencies: [.product(name: "NavvizKit", package: "navviz")],
+      swiftSettings: [.unsafeFlags(["-module-alias", "UIKit=HeadlessUIKit"], .when(platforms: [.linux, .macOS]))]),
+    .testTarget(
+      name: "Cases", dependencies: ["PlainUIKit", .product(name: "NavvizTestKit", package: "navviz")],
+      swiftSettings: settings),
+  ]
+)

@@ -1,0 +1,72 @@
+import Foundation
+import NavvizHeap
+import TestSupport
+import Testing
+
+private final class Link {
+  var next: AnyObject?
+  var many: [AnyObject] = []
+  init(_ next: AnyObject? = nil) { self.next = next }
+}
+
+private func address(_ object: AnyObject) -> UInt { UInt(bitPattern: ObjectIdentifier(object)) }
+
+struct HeapReaderTests {
+  private let target = Link()
+
+  private func scan(_ object: AnyObject, change: (inout HeapReader.Limits) -> Void = { _ in }) -> HeapScan {
+    var limits = HeapReader.Limits()
+    change(&limits)
+    return HeapReader(limits: limits).scan(address(object)) { [wanted = address(target)] in $0 == wanted }
+  }
+
+  @Test(arguments: ["debug", "release"]) func everyShapeIsReadAsItReallyIs(configuration: String) async throws {
+    // A build folder of its own, since the one that runs this test is in use.
+    let output = try await run(
+      ["swift", "run", "-c", configuration, "--scratch-path", ".build/shapes-\(configuration)", "HeapShapes"])
+    let count = try #require(output.text.split(separator: "\n").last?.split(separator: " ").first.flatMap { Int($0) }, "\(output)")
+    #expect(output.status == 0 && count >= 100, "\(output)")
+  }
+
+  @Test func aLimitThatIsHitIsReported() {
+    let chain = (0..<10).reduce(Link(target)) { inner, _ in Link(inner) }
+    #expect(scan(chain).references.count == 1 && !scan(chain).hitLimit)
+    for limited in [scan(chain) { $0.depth = 5 }, scan(chain) { $0.objects = 5 }] {
+      #expect(limited.references.isEmpty && limited.hitLimit)
+    }
+    chain.many = Array(repeating: Link(), count: 1_000)
+    #expect(scan(chain) { $0.bytesPerObject = 1_000 }.hitLimit)
+  }
+
+  @Test func aLongCollectionDoesNotUseUpTheLimitFirst() {
+    let holder = (0..<10).reduce(Link(target)) { inner, _ in Link(inner) }
+    holder.many = (0..<500).map { _ in Link() }
+    let found = scan(holder) { $0.objects = 100 }
+    #expect(found.references.count == 1 && found.hitLimit)
+  }
+
+  @Test func aScanKnowsWhenItIsOutOfDate() {
+    let inner = Link()
+    let holder = Link(inner)
+    let found = scan(holder)
+    let another = Link(inner)
+    #expect(found.isCurrent, "a reference count is no change")
+    inner.next = target
+    #expect(!found.isCurrent && another.next === inner)
+  }
+
+  @Test func memoryThatIsNoObjectIsNotFollowed() {
+    var random = SeededGenerator(seed: 1)
+    let words = UnsafeMutablePointer<UInt>.allocate(capacity: 512)
+    defer { words.deallocate() }
+    let reader = HeapReader()
+    let type = unsafeBitCast(Link.self as Any.Type, to: UInt.self)
+    for _ in 0..<2_000 {
+      for index in 0..<512 {
+        let near = UInt(bitPattern: words + random.below(500))
+        words[index] = random.pick([0, 0x200, 0x301, 0x400, 0x500, near, near, type + 8 * UInt(1 + random.below(9)), UInt(random.next())])
+      }
+      #expect(reader.scan(UInt(bitPattern: words + 8)) { _ in true }.references.isEmpty)
+    }
+  }
+}

@@ -1,0 +1,147 @@
+"use strict";
+
+// Usage: node scenarios.js SCENARIO FOLDER SCREENSHOTS
+const assert = require("assert");
+const path = require("path");
+const { pathToFileURL } = require("url");
+const { Browser } = require("./browser");
+
+const [name, folder, screenshots] = process.argv.slice(2);
+const page = pathToFileURL(path.join(folder, "index.html")).href;
+const browser = new Browser();
+const shoot = (suffix) => browser.screenshot(path.join(screenshots, `${name}-${suffix}.png`));
+const picture = "document.getElementById('frame')";
+const transform = () => browser.evaluate("document.getElementById('sheet').style.transform");
+const currentStep = async () => parseInt(await browser.text("#position"), 10);
+
+async function atStep(step) {
+  const file = `${String(step).padStart(4, "0")}.svg`;
+  await browser.until(`${picture}.src.endsWith("${file}") && ${picture}.complete && ${picture}.naturalWidth`);
+  assert.strictEqual(await currentStep(), step);
+}
+
+async function openFinding(index = 1) {
+  const selector = `.finding:nth-of-type(${index}) h3 a`;
+  const step = Number(await browser.evaluate(`document.querySelector("${selector}").hash.match(/step=(\\d+)/)[1]`));
+  await browser.click(selector);
+  await atStep(step);
+  assert.match(await browser.text("#steps [aria-current]"), /LEAK/);
+  return step;
+}
+
+const scenarios = {
+  async shop() {
+    assert.match(await browser.text(".finding .suspect"), /^CatalogCoordinator.childCoordinators$/);
+    assert.match(await browser.text("#overview table"), /ProfileCoordinator1 of 4swipe back/);
+    await shoot("findings");
+    await browser.click("#only-leaks");
+    assert.strictEqual(await browser.count("#tests a"), 1);
+    await browser.click("#only-leaks");
+    await browser.press("/");
+    await browser.send("Input.insertText", { text: "opens followers" });
+    assert.strictEqual(await browser.count("#tests a"), 2);
+
+    const leak = await openFinding();
+    assert.match(await browser.text("#details"), /ProfileCoordinator#1orphaned.*Child of CatalogCoordinator#1.*CatalogCoordinator.swift:\d+/);
+    assert.strictEqual(await browser.count("#lifetimes .bar.leaked"), 1);
+    await shoot("leak");
+    await browser.press("ArrowLeft");
+    await atStep(leak - 1);
+    await browser.click('#regions [data-node="ProfileScreen#1"]');
+    await browser.until("/ProfileScreen#1.*Shown.*Owned by ProfileCoordinator#1.*Left: back button.*Freed/.test(details.textContent)");
+    const link = await browser.evaluate("permalink.href");
+    await browser.press("Home");
+    await atStep(1);
+    await browser.press("l");
+    await atStep(leak);
+
+    await browser.open(link);
+    await atStep(leak - 1);
+    assert.match(await browser.text("#details h3"), /ProfileScreen#1/);
+    const fitted = await transform();
+    await browser.press("+");
+    const zoomed = await transform();
+    await browser.drag("#stage", 80);
+    assert.strictEqual(new Set([fitted, zoomed, await transform()]).size, 3);
+    await browser.press("0");
+    assert.strictEqual(await transform(), fitted);
+    await browser.press(" ");
+    await browser.until(`parseInt(position.textContent) > ${leak}`);
+    await browser.click("#flows-link");
+    await browser.until(`${picture}.src.endsWith("flows.svg") && ${picture}.complete && play.textContent === "Play"`);
+    await shoot("flows");
+
+    await browser.send("Emulation.setEmulatedMedia", { features: [{ name: "prefers-color-scheme", value: "dark" }] });
+    await browser.open(page);
+    for (let tabs = 0; !(await browser.evaluate("Boolean(document.activeElement.closest('.finding'))")); tabs += 1) {
+      assert.ok(tabs < 20, "the keyboard reaches the first finding");
+      await browser.press("Tab");
+    }
+    await browser.press("Enter");
+    await atStep(leak);
+    assert.strictEqual(await browser.evaluate("getComputedStyle(document.body).backgroundColor"), "rgb(21, 24, 28)");
+    await shoot("dark");
+  },
+
+  async diff() {
+    assert.match(await browser.text(".finding h3"), /orphanednew$/);
+    assert.match(await browser.text("#overview"), /the builds part at step/);
+    await openFinding();
+    assert.match(await browser.text("#steps"), /remove child ProfileCoordinatoronly in baseline/);
+    await shoot("leak");
+  },
+
+  async crowded() {
+    assert.strictEqual(await browser.count(".finding"), 6);
+    await openFinding();
+    assert.deepStrictEqual([await browser.count("#lifetimes button"), await browser.count("#marks a")], [30, 6]);
+    const presentations = "[...steps.querySelectorAll('a')].filter((link) => link.textContent.includes('present '))";
+    const step = await browser.evaluate(`${presentations}.pop().hash.match(/step=(\\d+)/)[1]`);
+    await browser.click(`#steps li:nth-child(${step}) a`);
+    await atStep(Number(step));
+    await shoot("modals");
+  },
+
+  async hostile() {
+    const names = await browser.evaluate("run.tests.map((test) => test.name)");
+    assert.ok(names.includes("<script>alert(1)</script>"));
+    const listed = await browser.evaluate("[...tests.querySelectorAll('a')].map((link) => link.textContent)");
+    assert.deepStrictEqual(listed, names.map((text) => `${text}LEAK`));
+    for (let index = 1; index <= names.length; index += 1) {
+      const subject = await browser.evaluate(`run.sections[0].findings[${index - 1}].subject`);
+      await openFinding(index);
+      await browser.until(`document.querySelector("#details h3").textContent.startsWith(${JSON.stringify(subject)})`);
+      await browser.click("#home");
+      await browser.until("!overview.hidden");
+    }
+    assert.strictEqual(await browser.count("body script"), 2);
+  },
+
+  async large() {
+    assert.deepStrictEqual(browser.requests.filter((url) => url.startsWith("file:")), [page]);
+    assert.strictEqual(await browser.count("#tests a"), 100);
+    await openFinding();
+    assert.strictEqual(browser.requests.filter((url) => url.startsWith("file:")).length, 3);
+  },
+};
+
+async function main() {
+  await browser.open(page);
+  await scenarios[name]();
+  assert.deepStrictEqual(browser.errors, []);
+  assert.deepStrictEqual(browser.requests.filter((url) => !/^(file|data|about):/.test(url)), []);
+  console.log("ok");
+}
+
+setTimeout(() => {
+  console.error("The browser did not answer.");
+  browser.child.kill();
+  process.exit(1);
+}, 300000).unref();
+
+main()
+  .catch((error) => {
+    console.error(error, browser.errors);
+    process.exitCode = 1;
+  })
+  .finally(() => browser.close());
