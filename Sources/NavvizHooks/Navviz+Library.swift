@@ -23,6 +23,12 @@ extension Navviz {
     if isRecording { send(.link, coordinator, others: [container()]) }
   }
 
+  /// Says that a coordinator has reached for its router, so the next call to one is probably its own.
+  @inlinable
+  package static func acts(_ coordinator: AnyObject) {
+    if isRecording { send(.act, coordinator) }
+  }
+
   /// Says that a coordinator is being freed, which is worth a look at the others too.
   @inlinable
   package static func released(_ coordinator: AnyObject) {

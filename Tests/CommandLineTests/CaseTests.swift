@@ -1,4 +1,5 @@
 import Foundation
+import NavvizAnalysis
 import TestSupport
 import Testing
 

@@ -1,4 +1,5 @@
 import Foundation
+import NavvizTrace
 import TestSupport
 import Testing
 

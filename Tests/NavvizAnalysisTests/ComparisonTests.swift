@@ -1,3 +1,5 @@
+import NavvizTrace
+import NavvizAnalysis
 import TestSupport
 import Testing
 

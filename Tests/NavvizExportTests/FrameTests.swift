@@ -1,4 +1,6 @@
 import Foundation
+import NavvizTrace
+import NavvizAnalysis
 import TestSupport
 import Testing
 

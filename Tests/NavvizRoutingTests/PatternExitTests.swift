@@ -1,6 +1,7 @@
 import NavvizRouting
 import NavvizTesting
 import PortableUIKit
+import NavvizAnalysis
 import TestSupport
 import Testing
 

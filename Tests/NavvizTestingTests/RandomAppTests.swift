@@ -1,5 +1,6 @@
 import NavvizTesting
 import PortableUIKit
+import NavvizAnalysis
 import TestSupport
 import Testing
 

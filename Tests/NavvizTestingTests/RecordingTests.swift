@@ -2,6 +2,7 @@ import NavvizHooks
 import NavvizRouting
 import NavvizTesting
 import PortableUIKit
+import NavvizAnalysis
 import TestSupport
 import Testing
 

@@ -1,5 +1,6 @@
 import NavvizRouting
 import NavvizTesting
+import NavvizTrace
 import PortableUIKit
 
 /// Thirty coordinators with long names, in five tabs and two modals, with six leaks.

@@ -1,6 +1,6 @@
-@_exported import NavvizAnalysis
+import NavvizAnalysis
 import NavvizRecorder
-@_exported import NavvizTrace
+import NavvizTrace
 
 @testable import NavvizTesting
 

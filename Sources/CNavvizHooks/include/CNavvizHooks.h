@@ -13,6 +13,7 @@ typedef enum __attribute__((enum_extensibility(closed))) {
   NavvizHookKindMark,
   NavvizHookKindChildren,
   NavvizHookKindLink,
+  NavvizHookKindAct,
   NavvizHookKindEnterCall,
   NavvizHookKindLeaveCall,
   NavvizHookKindRelease,

@@ -48,7 +48,7 @@ package struct Leak: Equatable, Sendable {
     action = test.steps[step - 1].summary
     isBackOut = test.steps[step - 1].phase == .backOut
     site = life.site ?? (life.trackedStep > 0 ? test.steps[life.trackedStep - 1].site : nil)
-    isScreenOwned = life.opener != nil && !life.hadParent
+    isScreenOwned = life.opener != nil && life.lastParent == nil
     actionSite = test.steps[step - 1].site
     fingerprint = stableHash(([kind.rawValue, life.entity.type] + path.map(\.declaration)).joined(separator: "|"))
   }

@@ -26,17 +26,23 @@ final class Life {
   var cameBack: Bool = false
 
   var owner: Life?
+  /// The owner that was freed while the screen stayed.
+  var formerOwner: Life?
   /// The stage's root above a controller, when it was last on stage.
   var root: Entity?
   var lastHost: Entity?
+  /// Its place among the children of that host.
+  var position: Int = 0
+  var wasPresented: Bool = false
   var delegateChange: DelegateChange?
 
   var trackedStep: Int = 0
   var trackedOrder: Int = 0
   var parent: Life? {
-    didSet { hadParent = hadParent || parent != nil }
+    didSet { lastParent = parent ?? lastParent }
   }
-  private(set) var hadParent: Bool = false
+  /// The parent, also after it has let go.
+  var lastParent: Life?
   /// The owner of the screen from which a coordinator was opened.
   var opener: Life?
   /// Where it was added to its parent, or else pushed or presented.
@@ -54,7 +60,10 @@ final class Life {
   var isSubject: Bool { entity.isCoordinator || entity.kind == .screen }
   /// Whether it is meant to outlive its screens.
   var isKeptOnPurpose: Bool { entity.isReusable || cameBack }
-  var liveOpener: Life? { opener?.entity.isAlive == true ? opener : nil }
+  /// The nearest coordinator above this one that is still alive, by holding or else by opening.
+  var survivingElder: Life? {
+    sequence(first: self) { $0.lastParent ?? $0.opener }.prefix(TraceLimits.nesting).dropFirst().first(where: \.entity.isAlive)
+  }
   var ancestors: some Sequence<Life> { sequence(first: self, next: \.parent).dropFirst() }
 
   func descends(from other: Life) -> Bool { ancestors.contains { $0 === other } }

@@ -10,17 +10,15 @@ struct OwnerInference {
     var root: Entity?
   }
 
-  /// The coordinators tracked, and those that lost their last screen, since the last settled state.
+  /// The coordinators tracked, and the screens that left, since the last settled state.
   private var fresh: [Life] = []
-  private var justFinished: [Life] = []
+  private var justLeft: [Life] = []
   private var guesses: [Guess] = []
   private var newest: Int = 0
   /// For a screen whose arrival was put off, the newest coordinator at the time of the call.
   private var expected: [Entity: Int] = [:]
 
-  mutating func settle() { (fresh, justFinished, guesses, expected) = ([], [], [], [:]) }
-
-  mutating func noteDepartures(_ departed: [Life]) { justFinished += departed.filter(\.entity.isCoordinator) }
+  mutating func settle() { (fresh, justLeft, guesses, expected) = ([], [], [], [:]) }
 
   /// Decides for the last step's arrivals, and says whether any owner changed.
   mutating func update(_ replay: Replay) -> Bool {
@@ -37,12 +35,13 @@ struct OwnerInference {
       isChanged = true
     }
 
-    var search = OwnerSearch(replay: replay, fresh: fresh, justFinished: justFinished)
+    justLeft += replay.departed.filter { $0.owner != nil }
+    var search = OwnerSearch(replay: replay, fresh: fresh, justLeft: justLeft)
     guesses.removeAll { !$0.screen.isOnStage }
     for index in guesses.indices {
       let (guess, screen) = (guesses[index], guesses[index].screen)
       // A stack is often built before its coordinator is tracked, and belongs to it from when it is shown.
-      let isMoved = guess.root !== screen.root && (screen.owner == nil || screen.owner?.entity.isAlive == false)
+      let isMoved = guess.root !== screen.root && screen.owner == nil
       let isWindowRoot = screen.lastHost?.host?.kind == .window
       guesses[index].root = screen.root
       if let owner = search.stated(for: screen) {
@@ -57,7 +56,7 @@ struct OwnerInference {
 
     for screen in replay.arrived where screen.entity.kind == .screen {
       // A screen that a cancelled swipe puts back has not really been away.
-      if let exit = screen.exit, exit.step > replay.lastSettled, screen.owner != nil { continue }
+      if let exit = screen.exit, exit.step > replay.lastSettled, screen.owner != nil || screen.formerOwner != nil { continue }
       let limit = expected[screen.entity] ?? newest
       let decision = search.owner(of: screen, upTo: limit)
       give(screen, to: decision.owner)
@@ -69,10 +68,10 @@ struct OwnerInference {
         if let owner = search.stated(for: screen) { give(screen, to: owner) }
       }
     }
-    if replay.step.isSettled {
-      for screen in replay.stage where screen.owner?.entity.isAlive == false {
-        if let heir = search.linked(to: screen, upTo: newest) { give(screen, to: heir) }
-      }
+    // A screen that outlives its coordinator still keeps the flows above that one in use.
+    for screen in replay.stage where screen.owner?.entity.isAlive == false {
+      screen.formerOwner = screen.owner
+      give(screen, to: search.linked(to: screen, upTo: newest) ?? screen.owner?.survivingElder)
     }
     if isChanged || !effects.laidOut.isEmpty { noteOpeners(replay, search: search) }
     return isChanged

@@ -4,14 +4,14 @@ import NavvizTrace
 struct OwnerSearch {
   let replay: Replay
   let fresh: [Life]
-  let justFinished: [Life]
+  let justLeft: [Life]
   /// The coordinators that were given a screen in this step, which the replay does not count as in use yet.
   private var claimed: [Life] = []
 
-  init(replay: Replay, fresh: [Life], justFinished: [Life]) {
+  init(replay: Replay, fresh: [Life], justLeft: [Life]) {
     self.replay = replay
     self.fresh = fresh
-    self.justFinished = justFinished
+    self.justLeft = justLeft
   }
 
   mutating func claim(_ screen: Life) {
@@ -31,14 +31,25 @@ struct OwnerSearch {
     if let owner = newcomer(for: screen, among: containers, upTo: newest) ?? linked(to: screen, upTo: newest) {
       return (owner, true)
     }
-    // A flow that has just taken its last screen away and now shows another is carrying on.
-    let leaving = replay.inUse.filter { flow in !replay.stage.contains { $0.owner === flow } }
-      .filter { flow in replay.departed.contains { $0.owner === flow } }
-    let resumed = (justFinished + leaving).last { flow in
-      flow.entity.isAlive && !flow.isOnStage && containers.contains { isLinked(flow, toContainer: $0) }
-        && (flow.parent != nil || flow.opener == nil)
-    }
-    return (resumed ?? ownerInContainer(screen) ?? ownerBeneath(screen), false)
+    return (actor(for: screen) ?? predecessor(of: screen) ?? ownerInContainer(screen) ?? ownerBeneath(screen), false)
+  }
+
+  /// The coordinator whose router made the call that brought the screen.
+  private func actor(for screen: Life) -> Life? {
+    guard let actor = replay.step.actor.flatMap({ replay.scene[$0] }), actor.isAlive, actor.isCoordinator,
+      replay.step.subject == screen.entity.id
+    else { return nil }
+    return replay[actor]
+  }
+
+  /// The owner of the screen whose place this one takes before the stage has settled: that flow is carrying on.
+  private func predecessor(of screen: Life) -> Life? {
+    guard let host = screen.entity.host, host.kind != .window else { return nil }
+    let flow = justLeft.last { old in
+      old.lastHost === host && old.position == screen.position && old.wasPresented == screen.entity.isPresented
+    }?.owner
+    // One that its parent has let go of, or that was never held by one, is not kept in use by a guess.
+    return flow?.entity.isAlive == true && (flow?.parent != nil || flow?.opener == nil) ? flow : nil
   }
 
   /// The owner that the app stated, or the coordinator that the screen is or is embedded in.
@@ -97,17 +108,17 @@ struct OwnerSearch {
       .max { $0.trackedOrder < $1.trackedOrder }
   }
 
-  /// For the first screen of a container: the coordinator that was linked to the container, by preference one that
-  /// has shown nothing yet.
+  /// For the first screen of a container: the coordinator that was linked to the container, by preference the
+  /// newest that has shown nothing yet, or else the oldest in use.
   private func ownerInContainer(_ screen: Life) -> Life? {
     guard let host = screen.entity.host, !screen.entity.isPresented,
       host.kind != .stack || host.children.first === screen.entity
     else { return nil }
-    let linked = replay.lives.lazy.filter { $0.entity.isCoordinator && $0.entity.isAlive }
-      .filter { isLinked($0, toContainer: host) }
+    let neighbours = host.incoming.map(\.source) + host.outgoing.map(\.target) + host.statedUsers + [host]
+    let linked = neighbours.filter { $0.isCoordinator && $0.isAlive }.map { replay[$0] }
+      .filter { flow in !justLeft.contains { $0.owner === flow && $0.lastHost === host && $0.position > 0 } }
     func rank(_ flow: Life) -> (Int, Int) {
-      let isOnlyAParent = flow.isActive && !replay.departed.contains { $0.owner === flow }
-      return (flow.isFinished ? 0 : flow.isActive && !isOnlyAParent ? 3 : flow.wasEverActive ? 1 : 2, flow.trackedOrder)
+      flow.wasEverActive ? (flow.isActive ? 1 : 0, -flow.trackedOrder) : (2, flow.trackedOrder)
     }
     return linked.max { rank($0) < rank($1) }
   }
@@ -123,7 +134,7 @@ struct OwnerSearch {
   }
 
   private func isLinked(_ flow: Life, toContainer container: Entity) -> Bool {
-    flow.entity === container || container.statedOwner === flow.entity || flow.entity.statedContainers.contains(container)
+    flow.entity === container || container.statedUsers.last(where: { $0 === flow.entity }) != nil
       || flow.entity.outgoing.contains { $0.target === container }
       || flow.entity.incoming.contains { $0.source === container }
   }

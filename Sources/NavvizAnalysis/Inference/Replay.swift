@@ -24,7 +24,7 @@ final class Replay {
   private var mark: Int = 0
 
   deinit {
-    for life in lives { (life.owner, life.parent, life.opener) = (nil, nil, nil) }
+    for life in lives { (life.owner, life.formerOwner, life.parent, life.lastParent, life.opener) = (nil, nil, nil, nil, nil) }
   }
 
   subscript(entity: Entity) -> Life { lives[entity.index] }
@@ -53,7 +53,6 @@ final class Replay {
     let isReparented = ParentInference(replay: self).update()
     let isReowned = owners.update(self)
     if isRestaged || isReparented || isReowned || !effects.tracked.isEmpty { recountUse() }
-    owners.noteDepartures(departed)
   }
 
   /// The screen that a person would see in a root: in the topmost modal, down through what each container displays.
@@ -98,17 +97,18 @@ final class Replay {
     }
   }
 
-  private func visit(_ entity: Entity, root: Entity, depth: Int) throws(TraceError) {
+  private func visit(_ entity: Entity, root: Entity, depth: Int, position: Int = 0) throws(TraceError) {
     guard depth <= TraceLimits.nesting else { throw .tooLarge("controllers are nested more than \(depth - 1) deep") }
     let life = self[entity]
     if entity.kind.isController {
-      (life.mark, life.root, life.lastHost) = (mark, root, entity.host)
+      (life.mark, life.root, life.lastHost, life.position) = (mark, root, entity.host, position)
+      life.wasPresented = entity.isPresented
       stage.append(life)
       if !life.isOnStage { arrived.append(life) }
       life.isOnStage = true
       if !entity.isCoordinator { activate(life, isInWindow: root.kind == .window) }
     }
-    for child in entity.children { try visit(child, root: root, depth: depth + 1) }
+    for (index, child) in entity.children.enumerated() { try visit(child, root: root, depth: depth + 1, position: index) }
     if let modal = entity.presented { try visit(modal, root: root, depth: depth + 1) }
   }
 
@@ -135,10 +135,9 @@ final class Replay {
     for coordinator in old where coordinator.mark != mark {
       let last = screens.first { $0 === coordinator || $0.owner === coordinator }
         ?? screens.first { $0.owner?.descends(from: coordinator) == true } ?? screens.first
-      // With no screen leaving, a coordinator goes out of use because a descendant was freed or let go.
-      coordinator.exit =
-        last?.exit
-        ?? Life.Exit(step: number, wasUnderStandIn: !hasWindow, wasDropped: !step.isAction, delegateChange: nil)
+      // With no screen leaving, a coordinator goes out of use because it or a descendant was freed or let go.
+      let wasDropped = coordinator.entity.isAlive ? !step.isAction : coordinator.survivingElder == nil
+      coordinator.exit = last?.exit ?? Life.Exit(step: number, wasUnderStandIn: !hasWindow, wasDropped: wasDropped, delegateChange: nil)
       coordinator.isActive = false
       if !screens.contains(coordinator) { departed.append(coordinator) }
     }

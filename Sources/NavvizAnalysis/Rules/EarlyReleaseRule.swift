@@ -52,7 +52,8 @@ final class EarlyReleaseRule {
     let pointers = replay.effects.removedEdges.filter { edge in
       guard edge.target === life.entity, edge.source.kind == .screen, edge.strength != .strong else { return false }
       // Another flow's screen may know it as an observer or a passing delegate, and rightly outlives it.
-      return replay[edge.source].owner === life || !life.wasEverActive && !edge.path.contains(where: \.isCollection)
+      let screen = replay[edge.source]
+      return screen.owner === life || screen.formerOwner === life || !life.wasEverActive && !edge.path.contains(where: \.isCollection)
     }
     guard !pointers.isEmpty else { return }
     // Freed with no action since the last settled state, it may just be a local variable of a test that has ended.
@@ -61,7 +62,7 @@ final class EarlyReleaseRule {
       Release(
         life: life, step: replay.number, cause: followsAction ? lastAction : replay.number,
         pointers: pointers.sorted { ($0.path.count, $0.source.index, "\($0.path)") < ($1.path.count, $1.source.index, "\($1.path)") },
-        parent: followsAction ? life.parent ?? life.opener : nil))
+        parent: followsAction ? life.lastParent ?? life.opener : nil))
   }
 
   /// Whether the same field now leads to another coordinator, which has taken over.

@@ -20,7 +20,7 @@ package enum Escape {
   /// Graphviz expands entities and backslashes in a label, and backslashes twice in a tooltip.
   static func dot(_ text: String, isTooltip: Bool = false) -> String {
     let backslash = isTooltip ? #"\\\\"# : #"\\"#
-    return mapping(visible(text)) { ["\\": backslash, "\"": "\\\"", "&": isTooltip ? "&amp;amp;" : "&amp;"][$0] }
+    return mapping(visible(text)) { ["\\": backslash, "\"": "\\\"", "&": "&amp;"][$0] }
   }
 
   static func xml(_ text: String) -> String {

@@ -23,6 +23,9 @@ extension Recorder {
       case .action(let action):
         guard let timeline = timeline(staging: container) else { return }
         var step = Step(action, site: callSite)
+        if let actor = calls.last?.actor, actor.timeline === timeline, [.push, .setStack, .present].contains(action) {
+          step.actor = actor.id
+        }
         if let gesture = pendingGesture, [.pop, .dismiss, .selectTab].contains(action) {
           (step.gesture, step.site, pendingGesture) = (gesture.kind, gesture.site, nil)
         }

@@ -12,8 +12,11 @@ extension Recorder {
 
     exclusively {
       switch (call.kind, call.subject) {
-      case (.enterCall, _): callSites.append(site)
-      case (.leaveCall, _): _ = callSites.popLast()
+      case (.act, let subject?): nextActor = nodes[UInt(bitPattern: subject)]
+      case (.enterCall, _):
+        calls.append((site, nextActor))
+        nextActor = nil
+      case (.leaveCall, _): _ = calls.popLast()
       case (.mark, _): currentTimeline?.record(Step(.mark, label: text, site: site))
       case (.track, let subject?), (.trackReusable, let subject?):
         let description = Node.Description(name: text, isReusable: call.kind == .trackReusable)

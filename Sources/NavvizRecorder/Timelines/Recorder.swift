@@ -19,7 +19,9 @@ package final class Recorder: @unchecked Sendable {
 
   private(set) var nodes: [UInt: Node] = [:]
   private(set) var nodesByWeakKey: [UInt: Node] = [:]
-  var callSites: [SourceSite?] = []
+  /// The router calls in progress, each with the coordinator that reached for its router just before.
+  var calls: [(site: SourceSite?, actor: Node?)] = []
+  weak var nextActor: Node?
   var pendingGesture: (kind: Gesture, site: SourceSite?)?
   var openTimelineCount: Int = 0
   private(set) var inferOwners: ((TestRecord) -> [ObjectID: ObjectID])?
@@ -67,7 +69,7 @@ package final class Recorder: @unchecked Sendable {
     isBusy = false
   }
 
-  var callSite: SourceSite? { callSites.last ?? nil }
+  var callSite: SourceSite? { calls.last?.site }
   var hasOpenTimelines: Bool { openTimelineCount > 0 }
 
   func tick() -> Int {

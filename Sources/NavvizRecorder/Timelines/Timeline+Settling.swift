@@ -53,6 +53,7 @@ extension Timeline {
     await wait()
     recorder.exclusively {
       settling.waiters -= 1
+      recorder.nextActor = nil
       if hasPendingCallbacks { stir() } else { settle(wasAwaited: true) }
     }
   }

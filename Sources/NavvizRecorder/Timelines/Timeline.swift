@@ -156,6 +156,7 @@ package final class Timeline: @unchecked Sendable {
     var step = step
     (step.phase, step.changes, changes) = (phase, changes, [])
     let amends = amends && hasSteps
+    recorder.nextActor = nil
     wasLastStepAwaited = step.wasAwaited || amends && wasLastStepAwaited
     (hasSteps, isLastStepSettled, isCollapsing) = (true, step.isSettled, false)
     append(amends ? .amend(step) : .step(step))

@@ -7,8 +7,14 @@ import PortableUIKit
 /// A presented flow has a router of its own.
 @MainActor
 open class Coordinator: NSObject, Presentable {
+  // With the underscore, the path of a leak calls this `router`.
+  private let _router: any RouterType
+
   /// The router on which this flow shows its screens.
-  public let router: any RouterType
+  public final var router: any RouterType {
+    Navviz.acts(self)
+    return _router
+  }
 
   /// The coordinators that this one keeps alive.
   public var childCoordinators: [Coordinator] = [] {
@@ -20,7 +26,7 @@ open class Coordinator: NSObject, Presentable {
 
   /// Creates a coordinator.
   public init(router: any RouterType) {
-    self.router = router
+    _router = router
     super.init()
     Navviz.created(self)
     Navviz.link(self, to: router.navigationController)

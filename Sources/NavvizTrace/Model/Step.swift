@@ -20,6 +20,8 @@ package struct Step: Equatable, Sendable {
 
   package var action: Action
   package var subject: ObjectID?
+  /// The coordinator whose router made the call, where that is known.
+  package var actor: ObjectID?
   /// What the user did. It is nil for an action of the app.
   package var gesture: Gesture?
   /// The name of a mark, a tab or what was tapped, or the type of the screen that a container subject displays.
@@ -33,11 +35,12 @@ package struct Step: Equatable, Sendable {
   package var changes: [Change]
 
   package init(
-    _ action: Action, subject: ObjectID? = nil, gesture: Gesture? = nil, label: String? = nil, site: SourceSite? = nil,
+    _ action: Action, subject: ObjectID? = nil, actor: ObjectID? = nil, gesture: Gesture? = nil, label: String? = nil, site: SourceSite? = nil,
     phase: Phase = .body, isSettled: Bool = false, wasAwaited: Bool = false, changes: [Change] = []
   ) {
     self.action = action
     self.subject = subject
+    self.actor = actor
     self.gesture = gesture
     self.label = label
     self.site = site

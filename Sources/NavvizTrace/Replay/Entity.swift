@@ -22,8 +22,8 @@ package final class Entity: Hashable {
 
   package internal(set) var statedParent: Entity?
   package internal(set) var statedOwner: Entity?
-  /// The containers in which a coordinator said that it shows its screens.
-  package internal(set) var statedContainers: [Entity] = []
+  /// The coordinators that were said to show their screens in this container.
+  package internal(set) var statedUsers: [Entity] = []
 
   package internal(set) var outgoing: Set<Edge> = []
   package internal(set) var incoming: [Edge] = []
@@ -51,7 +51,7 @@ package final class Entity: Hashable {
 
   func unlink() {
     (children, presented, host) = ([], nil, nil)
-    (statedParent, statedOwner, statedContainers) = (nil, nil, [])
+    (statedParent, statedOwner, statedUsers) = (nil, nil, [])
     (outgoing, incoming) = ([], [])
   }
 }

@@ -65,9 +65,10 @@ package final class Scene {
     case .owner(let id, let owner):
       let screen = try liveEntity(id)
       screen.statedOwner = try liveEntity(owner)
+      if screen.kind != .screen { screen.statedUsers.append(try liveEntity(owner)) }
       effects.assigned.append(screen)
     case .link(let id, let container):
-      try liveEntity(id).statedContainers.append(try liveEntity(container))
+      try liveEntity(container).statedUsers.append(try liveEntity(id))
     case .expect(let id, let container):
       effects.expected.append((try liveEntity(id), try liveEntity(container)))
     case .reference(let reference):

@@ -21,7 +21,7 @@ package enum TraceWriter {
 
   static func text(of step: Step, lineBreak: String = "") -> String {
     var text = "{\"action\":\"" + step.action.rawValue + "\"" + member("subject", step.subject)
-    text += member("gesture", step.gesture?.rawValue) + member("label", step.label)
+    text += member("actor", step.actor) + member("gesture", step.gesture?.rawValue) + member("label", step.label)
     if let site = step.site { text += member("file", site.file) + ",\"line\":" + String(site.line) }
     if step.phase != .body { text += member("phase", step.phase.rawValue) }
     text += flag("settled", step.isSettled) + flag("awaited", step.wasAwaited) + ",\"changes\":["

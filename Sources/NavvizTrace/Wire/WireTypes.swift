@@ -37,7 +37,7 @@ struct WireTest: Decodable {
 
 struct WireStep: Decodable {
   private enum CodingKeys: String, CodingKey {
-    case action, subject, gesture, label, file, line, phase, settled, awaited, changes
+    case action, subject, actor, gesture, label, file, line, phase, settled, awaited, changes
   }
 
   let model: Step
@@ -46,7 +46,7 @@ struct WireStep: Decodable {
     let container = try decoder.container(keyedBy: CodingKeys.self)
     model = try Step(
       Step.Action(rawValue: container.decode(String.self, forKey: .action)) ?? .update,
-      subject: container.optionalName(.subject),
+      subject: container.optionalName(.subject), actor: container.optionalName(.actor),
       gesture: container.optionalName(.gesture).flatMap(Gesture.init),
       label: container.optionalName(.label),
       site: container.optionalName(.file).map { SourceSite(file: $0, line: try container.decode(Int.self, forKey: .line)) },
