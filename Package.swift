@@ -4,8 +4,10 @@ import PackageDescription
 
 // `pkgConfig:` would make every package that depends on this one warn on a machine without Graphviz, though only the
 // tool needs it. Debian's copy is on the default paths. Any other is named here, and only if it is there.
-let graphvizPrefix: String? = [Context.environment["GRAPHVIZ_PREFIX"], "/opt/homebrew/opt/graphviz", "/usr/local/opt/graphviz"]
-  .compactMap(\.self).first { FileManager.default.fileExists(atPath: "\($0)/include/graphviz/gvc.h") }
+let graphvizPrefix: String? = [
+  Context.environment["GRAPHVIZ_PREFIX"], "/opt/homebrew/opt/graphviz", "/usr/local/opt/graphviz",
+]
+.compactMap(\.self).first { FileManager.default.fileExists(atPath: "\($0)/include/graphviz/gvc.h") }
 let graphvizSwiftSettings: [SwiftSetting] = graphvizPrefix.map { [.unsafeFlags(["-Xcc", "-I\($0)/include"])] } ?? []
 let graphvizLinkerSettings: [LinkerSetting] =
   graphvizPrefix.map { [.unsafeFlags(["-L\($0)/lib", "-Xlinker", "-rpath", "-Xlinker", "\($0)/lib"])] } ?? []
@@ -46,11 +48,13 @@ let package: Package = Package(
     // The tool.
     .systemLibrary(name: "CGraphviz"),
     .target(
-      name: "NavvizExport", dependencies: ["NavvizAnalysis", "CGraphviz"],
+      name: "NavvizExport", dependencies: ["NavvizAnalysis", "NavvizTrace", "CGraphviz"],
       resources: ["viewer.html", "viewer.css", "state.js", "stage.js", "overview.js", "timeline.js", "main.js"]
         .map { .embedInCode("Viewer/Page/\($0)") },
       swiftSettings: graphvizSwiftSettings, linkerSettings: graphvizLinkerSettings),
-    .executableTarget(name: "navviz", dependencies: ["NavvizExport"], exclude: ["install.sh"], swiftSettings: graphvizSwiftSettings),
+    .executableTarget(
+      name: "navviz", dependencies: ["NavvizExport", "NavvizAnalysis", "NavvizTrace"], exclude: ["install.sh"],
+      swiftSettings: graphvizSwiftSettings),
 
     // Tests.
     .executableTarget(name: "HeapShapes", dependencies: ["NavvizHeap"], path: "Tests/HeapShapes"),
@@ -60,7 +64,9 @@ let package: Package = Package(
     .testTarget(name: "NavvizHeapTests", dependencies: ["TestSupport"]),
     .testTarget(name: "NavvizTestingTests", dependencies: ["TestSupport"]),
     .testTarget(name: "NavvizAnalysisTests", dependencies: ["TestSupport"]),
-    .testTarget(name: "NavvizExportTests", dependencies: ["TestSupport", "NavvizExport"], swiftSettings: graphvizSwiftSettings),
-    .testTarget(name: "CommandLineTests", dependencies: ["TestSupport", "navviz"], swiftSettings: graphvizSwiftSettings),
+    .testTarget(
+      name: "NavvizExportTests", dependencies: ["TestSupport", "NavvizExport"], swiftSettings: graphvizSwiftSettings),
+    .testTarget(
+      name: "CommandLineTests", dependencies: ["TestSupport", "navviz"], swiftSettings: graphvizSwiftSettings),
   ]
 )

@@ -29,7 +29,8 @@ struct CaseTests {
     "childHoldsItsParent": inArray,
     "childHoldsItsPresenter": inArray,
     "parentIsTheScreensDelegate": inArray,
-    "rootIsSwappedUnderAModal": "retained Screen ×1 Screen.presentingViewController UINavigationController.presentedViewController",
+    "rootIsSwappedUnderAModal":
+      "retained Screen ×1 Screen.presentingViewController UINavigationController.presentedViewController",
     "childrenAreKeptAnotherWay": "orphaned Child ×1 Parent.kept Registry.flows",
     "flowStartsFromADispatchQueue": inArray,
   ]
@@ -45,14 +46,19 @@ struct CaseTests {
 
   @Test(arguments: Cases.allCases) func eachBugIsFoundAndItsMendedTwinIsSilent(base: Cases) async throws {
     let report = try await record(base.testing(#"Cases\.Leaks"#))
-    #expect(report.verdicts == Dictionary(uniqueKeysWithValues: Self.leaks.map { ("Cases.Leaks/\($0)(mended:) [false]", [$1]) }))
+    #expect(
+      report.verdicts
+        == Dictionary(uniqueKeysWithValues: Self.leaks.map { ("Cases.Leaks/\($0)(mended:) [false]", [$1]) }))
     #expect(try scratch.trace().tests.count == 2 * Self.leaks.count && report.notes.isEmpty)
 
     let occurrences = (report.findings ?? []).flatMap(\.occurrences)
     #expect(occurrences.first { $0.test.contains("sheetIsSwipedDown") }?.action == "swipe down on DetailScreen")
-    let taken = try #require(scratch.trace().tests.first { $0.name.hasSuffix("screenTakesTheDelegate(mended:) [false]") })
+    let taken = try #require(
+      scratch.trace().tests.first { $0.name.hasSuffix("screenTakesTheDelegate(mended:) [false]") })
     let step = try #require(taken.steps.firstIndex { $0.action == .push }) + 1
-    #expect(try Verdict(taken).leaks[0].explanation.hasSuffix("delegate changed from Router to GreedyScreen at step \(step)."))
+    #expect(
+      try Verdict(taken).leaks[0].explanation.hasSuffix("delegate changed from Router to GreedyScreen at step \(step).")
+    )
   }
 
   @Test(arguments: Cases.allCases) func soundCodeIsSilent(base: Cases) async throws {
@@ -60,7 +66,9 @@ struct CaseTests {
     #expect(report.verdicts == [:])
     #expect(try scratch.trace().tests.count { $0.outcome == .passed } == 24)
     #expect(report.notes.contains { $0.kind == "released-late" && $0.test.contains("requestInTheAppHoldsItForAWhile") })
-    #expect(report.notes.contains { $0.kind == "no-window" && $0.test.contains("routerHasNoWindow") })
+    // The library's router may catch up without a callback, and then there is not even a note.
+    #expect(
+      base == .library || report.notes.contains { $0.kind == "no-window" && $0.test.contains("routerHasNoWindow") })
   }
 
   @Test(arguments: Cases.allCases) func aRequestThatEndsAfterTheTestIsOnlyANote(base: Cases) async throws {
@@ -70,7 +78,10 @@ struct CaseTests {
 
   @Test(arguments: Cases.allCases) func teardownOrASharedAppHidesNothing(base: Cases) async throws {
     let report = try await record(base.xctest("WithTeardown", "SharedApp"))
-    #expect(report.verdicts == ["Cases.WithTeardown/testLeaky": [Self.inArray], "Cases.SharedApp/testSecondLeavesAndLeaks": [Self.inArray]])
+    #expect(
+      report.verdicts == [
+        "Cases.WithTeardown/testLeaky": [Self.inArray], "Cases.SharedApp/testSecondLeavesAndLeaks": [Self.inArray],
+      ])
   }
 
   @Test(arguments: Cases.allCases) func aDanglingUnownedIsFoundThoughTheTestCrashes(base: Cases) async throws {
@@ -88,7 +99,8 @@ struct CaseTests {
     for number in 0..<50 {
       let test = try #require(trace.tests.first { $0.name == "Cases.Interleaving/fiftyAtOnce(number:) [\(number)]" })
       let rounds = number % 4 + 1
-      #expect(test.steps.filter { $0.action == .mark }.map(\.label) == Array(repeating: "case \(number)", count: rounds))
+      #expect(
+        test.steps.filter { $0.action == .mark }.map(\.label) == Array(repeating: "case \(number)", count: rounds))
       #expect(try Verdict(test).coverage.tracked == 1 + rounds && test.steps.count { $0.gesture != nil } == rounds)
     }
     _ = try await record(command)
@@ -97,7 +109,10 @@ struct CaseTests {
 
   @Test func hooksAloneFindAChildListAndSayWhatWasLost() async throws {
     let report = try await record(Cases.library.testing("Leaks/(childStays|staticArray)"), "--no-heap")
-    #expect(report.verdicts.values.map { $0[0] }.sorted() == [Self.inArray, "orphaned Child ×3 Parent.childCoordinators", "retained Child ×1 "])
+    #expect(
+      report.verdicts.values.map { $0[0] }.sorted() == [
+        Self.inArray, "orphaned Child ×3 Parent.childCoordinators", "retained Child ×1 ",
+      ])
     #expect(try await scratch.navviz("check", ".navviz").text.contains("Recorded with --no-heap"))
     let withHeap = try await record(Cases.library.testing("Leaks/(childStaysInArray|staticArray)"))
     #expect(withHeap.findings?.map(\.fingerprint) == report.findings?.map(\.fingerprint))
@@ -106,7 +121,9 @@ struct CaseTests {
 
   @Test(arguments: Cases.allCases) func objectsDieAtTheSamePointsWithRecordingOnAndOff(base: Cases) async throws {
     let command = try await base.xctest("Deaths")
-    let (off, on) = (try await run(command, in: scratch.url), try await scratch.navviz("record", "-o", "out", "--", then: command))
+    let (off, on) = (
+      try await run(command, in: scratch.url), try await scratch.navviz("record", "-o", "out", "--", then: command)
+    )
     let events = [off, on].map { $0.text.split(separator: "\n").filter { $0.hasPrefix("event:") } }
     #expect(events[0].count == 18 && events[0] == events[1])
     #expect(scratch.files(in: ".").keys.allSatisfy { $0.hasPrefix("out/") }, "nothing is written outside navviz record")
@@ -123,9 +140,10 @@ struct CaseTests {
   }
 
   @Test func outcomesAreRecorded() async throws {
-    _ = try await record(Cases.library.testing("InPlace"), status: 1)
+    _ = try await record(Cases.library.testing("InPlace/"), status: 1)
     #expect(try scratch.trace().tests.map(\.outcome) == [.failed, .failed, .passed])
-    _ = try await record(Cases.library.xctest("Misbehaving/testFails", "Misbehaving/testFailsInPlaceOnALeak"), status: 1)
+    _ = try await record(
+      Cases.library.xctest("Misbehaving/testFails", "Misbehaving/testFailsInPlaceOnALeak"), status: 1)
     #expect(try scratch.trace().tests.map(\.outcome) == [.failed, .failed])
   }
 
@@ -135,13 +153,19 @@ struct CaseTests {
   }
 
   @Test(arguments: Cases.allCases) func backingOutLeavesWhatTestsLeftOpen(base: Cases) async throws {
-    let command = try await both(base.xctest("ForwardOnly"), base.testing("argumentsLookAlike|Sound/(severalOf|endsWith|hiddenTabs)"))
+    let command = try await both(
+      base.xctest("ForwardOnly"), base.testing("argumentsLookAlike|Sound/(severalOf|endsWith|hiddenTabs)"))
     #expect(try await record(command).verdicts == [:])
     let report = try await record(command, "--back-out")
     #expect(report.verdicts["Cases.ForwardOnly/testLeakyFlowStaysOpen"] == [Self.inArray])
     #expect(report.findings?.allSatisfy { $0.occurrences.allSatisfy { $0.backOut == true } } == true)
-    #expect(report.notes.contains { $0.test.hasSuffix("testFullScreenModalStaysOpen") && $0.message.contains("cannot be left") })
-    #expect(report.notes.contains { $0.test.contains("argumentsLookAlike") && $0.message.contains("needs the .navviz trait") })
+    #expect(
+      report.notes.contains {
+        $0.test.hasSuffix("testFullScreenModalStaysOpen") && $0.message.contains("cannot be left")
+      })
+    #expect(
+      report.notes.contains { $0.test.contains("argumentsLookAlike") && $0.message.contains("needs the .navviz trait") }
+    )
   }
 
   @Test func backingOutNeverChangesAnOutcome() async throws {

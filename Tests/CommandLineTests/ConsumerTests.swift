@@ -67,7 +67,8 @@ struct ConsumerTests {
   @Test func installDependRecordAndPasteAReproduction() async throws {
     let scratch = try Scratch()
     func shell(_ script: String, in folder: String, status: Int32 = 0) async throws -> Output {
-      let output = try await run(["sh", "-ec", script, repository.path], in: scratch.url.appendingPathComponent(folder))
+      let output = try await run(
+        ["sh", "-ec", script, repository.path], in: scratch.url.appendingPathComponent(folder))
       try #require(output.status == status, "\(output)")
       return output
     }
@@ -82,7 +83,8 @@ struct ConsumerTests {
       echo '#error "Graphviz is absent"' > Sources/CGraphviz/shim.h
       git init -q . && git add -A && git -c user.name=test -c user.email=test@example.com commit -qm Copy && git tag 1.0.0
       """, in: ".")
-    #expect(Set(scratch.files(in: "prefix").keys).isSuperset(of: ["bin/navviz", "share/bash-completion/completions/navviz"]))
+    #expect(
+      Set(scratch.files(in: "prefix").keys).isSuperset(of: ["bin/navviz", "share/bash-completion/completions/navviz"]))
     try scratch.write(Self.manifest.replacing("URL", with: "file://\(scratch["navviz"])"), to: "app/Package.swift")
     try scratch.write(Self.flows, to: "app/Sources/Flows/Flows.swift")
     for app in ["App", "DebugApp"] { try scratch.write(Self.main, to: "app/Sources/\(app)/main.swift") }
@@ -91,9 +93,13 @@ struct ConsumerTests {
     let plain = try await shell("swift test", in: "app")
     #expect(!(plain.text + plain.errors).contains("warning"), "\(plain)")
     let symbols = try await shell("nm .build/debug/App", in: "app").text
-    #expect(symbols.contains("NavvizRouting") && symbols.firstMatch(of: /NavvizRecorder|NavvizHeap|NavvizTesting|NavvizTrace|XCTest|navviz_read/) == nil)
+    #expect(
+      symbols.contains("NavvizRouting")
+        && symbols.firstMatch(of: /NavvizRecorder|NavvizHeap|NavvizTesting|NavvizTrace|XCTest|navviz_read/) == nil)
     let byHand = try await shell("../prefix/bin/navviz record -- .build/debug/DebugApp", in: "app")
-    #expect(try byHand.text.contains("2 tracked, 2 seen in use") && scratch.trace("app/.navviz").tests.map(\.name) == ["DebugApp"])
+    #expect(
+      try byHand.text.contains("2 tracked, 2 seen in use")
+        && scratch.trace("app/.navviz").tests.map(\.name) == ["DebugApp"])
 
     let code = try #require(plain.text.firstMatch(of: /@MainActor @Test(?s:.*?)func leak([0-9a-f]{12})(?s:.*?)\n}/))
     try scratch.write(Self.tests + code.0 + "\n", to: "app/Tests/FlowsTests/Tests.swift")

@@ -9,10 +9,14 @@ struct FaultTests {
 
   /// A command that hands in a journal as a test process would.
   private func play(_ script: Script, cuttingOff bytes: Int = 0, status: Int = 0) throws -> [String] {
-    let entries = [.begin(name: script.test.name, readsHeap: true)] + script.test.steps.map(JournalEntry.step) + [.end(.passed)]
+    let entries =
+      [.begin(name: script.test.name, readsHeap: true)] + script.test.steps.map(JournalEntry.step) + [.end(.passed)]
     let name = "journals/\(script.test.name)"
     try scratch.write(String(entries.map { $0.line(test: 1) }.joined().dropLast(bytes)), to: name)
-    return ["--", "sh", "-c", #"test "$TEST_RUNNER_NAVVIZ_JOURNAL" = "$NAVVIZ_JOURNAL" && cp "$0" "$NAVVIZ_JOURNAL" && exit \#(status)"#, name]
+    return [
+      "--", "sh", "-c",
+      #"test "$TEST_RUNNER_NAVVIZ_JOURNAL" = "$NAVVIZ_JOURNAL" && cp "$0" "$NAVVIZ_JOURNAL" && exit \#(status)"#, name,
+    ]
   }
 
   @Test func theStatusIsTheCommandsThenCoverageThenLeaks() async throws {
@@ -38,7 +42,8 @@ struct FaultTests {
     #expect(try scratch.trace().tests.map { [$0.outcome.rawValue: $0.steps] } == [["crashed": script.test.steps]])
   }
 
-  @Test(arguments: [SIGINT, SIGTERM]) func aSignalReachesTheCommandAndTheRecordingIsWritten(signal: Int32) async throws {
+  @Test(arguments: [SIGINT, SIGTERM]) func aSignalReachesTheCommandAndTheRecordingIsWritten(signal: Int32) async throws
+  {
     let script = #""$@" & until [ -e ready ] || ! kill -0 $!; do sleep 0.05; done; kill -\#(signal) $!; wait $!"#
     let command = try await both(Cases.library.xctest("Misbehaving/testWaitsForASignal"), ["true"])
     let output = try await run(["sh", "-c", script, "sh", tool, "record", "--"] + command, in: scratch.url)
@@ -47,7 +52,8 @@ struct FaultTests {
   }
 
   @Test func aJournalThatCannotBeWrittenNeverFailsTheTests() async throws {
-    let output = try await run(Cases.library.xctest("SoundXCTests"), environment: ["NAVVIZ_JOURNAL": scratch["missing"]])
+    let output = try await run(
+      Cases.library.xctest("SoundXCTests"), environment: ["NAVVIZ_JOURNAL": scratch["missing"]])
     #expect(output.status == 0 && output.errors.contains("The tests go on unrecorded"), "\(output)")
   }
 
@@ -56,20 +62,28 @@ struct FaultTests {
     let limited = ["sh", "-c", #"trap '' XFSZ; ulimit -f $0; "$@" 2>&1 | tail -c 3500; "#, "8"]
     let tests = try await Cases.library.xctest("SoundXCTests")
     let journal = try await scratch.navviz("record", "--", then: limited + tests)
-    #expect(journal.status == 2 && journal.text.contains("with 0 failures") && journal.errors.contains("could not write their journal"), "\(journal)")
+    #expect(
+      journal.status == 2 && journal.text.contains("with 0 failures")
+        && journal.errors.contains("could not write their journal"), "\(journal)")
 
     try await scratch.navviz("record", then: play(Script("old")))
     let before = scratch.files(in: ".navviz")
-    let output = try await run(limited + [tool, "record"] + play(Script("new")), in: scratch.url, environment: ["TMPDIR": scratch["journals"]])
-    #expect(output.text.contains("cannot write to .navviz: File too large") && scratch.files(in: ".navviz") == before, "\(output)")
+    let output = try await run(
+      limited + [tool, "record"] + play(Script("new")), in: scratch.url, environment: ["TMPDIR": scratch["journals"]])
+    #expect(
+      output.text.contains("cannot write to .navviz: File too large") && scratch.files(in: ".navviz") == before,
+      "\(output)")
     let rescued = try #require(output.text.firstMatch(of: /saved as (.*)\.\n/)?.1)
-    #expect(try TraceReader.trace(from: Data(contentsOf: URL(fileURLWithPath: String(rescued)))) == Trace(Script("new")))
+    #expect(
+      try TraceReader.trace(from: Data(contentsOf: URL(fileURLWithPath: String(rescued)))) == Trace(Script("new")))
   }
 
   @Test func aFailedOrEmptyRecordingLeavesTheLastOneWhole() async throws {
     try await scratch.navviz("record", then: play(Script("old")))
     let before = scratch.files(in: ".navviz")
-    for (command, status) in [(["true"], 2), (["false"], 1), (["no-such-program"], 2), (try play(Script("idle"), cuttingOff: 200), 2)] {
+    for (command, status) in [
+      (["true"], 2), (["false"], 1), (["no-such-program"], 2), (try play(Script("idle"), cuttingOff: 200), 2),
+    ] {
       #expect(try await scratch.navviz("record", then: command).status == status)
       #expect(scratch.files(in: ".navviz") == before)
     }
@@ -82,7 +96,9 @@ struct FaultTests {
     for name in mine { try scratch.write("mine", to: "out/\(name)") }
     try await scratch.navviz("record", "-o", "out", then: play(Script("new")))
     let files = scratch.files(in: "out")
-    #expect(mine.allSatisfy { files[$0] == Data("mine".utf8) } && files["\(folder)0001.svg"] == nil && files[".gitignore"] == nil)
+    #expect(
+      mine.allSatisfy { files[$0] == Data("mine".utf8) } && files["\(folder)0001.svg"] == nil
+        && files[".gitignore"] == nil)
 
     for name in ["index.html", "trace.json"] {
       try scratch.write("mine", to: "\(name)-site/\(name)")
@@ -94,7 +110,9 @@ struct FaultTests {
 
   @Test func twoRunsAtOnceDoNotMix() async throws {
     let commands = try ["a", "b"].map { try play(Script($0).visit("Cart", leaks: true, times: 8)) }
-    for (index, command) in commands.enumerated() { try await scratch.navviz("record", "-o", "alone\(index)", then: command) }
+    for (index, command) in commands.enumerated() {
+      try await scratch.navviz("record", "-o", "alone\(index)", then: command)
+    }
     for _ in 1...3 {
       async let first = scratch.navviz("record", "-o", "shared", then: commands[0])
       async let second = scratch.navviz("record", "-o", "shared", then: commands[1])
@@ -108,7 +126,8 @@ struct FaultTests {
     #expect(truncate(scratch["huge.json"], 64 << 30) == 0)
     for arguments in [["check", "huge.json"], ["record", "--ignore", "huge.json", "true"]] {
       let output = try await scratch.navviz(then: arguments)
-      #expect(output.status == 2 && output.errors.contains("huge.json") && output.errors.contains("larger than"), "\(output)")
+      #expect(
+        output.status == 2 && output.errors.contains("huge.json") && output.errors.contains("larger than"), "\(output)")
     }
   }
 }

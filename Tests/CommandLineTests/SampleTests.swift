@@ -7,29 +7,38 @@ struct SampleTests {
   private let scratch: Scratch
   init() throws { scratch = try Scratch() }
 
-  private func record(_ sample: String, to folder: String, flags: [String] = [], test: [String] = [], isLeaky: Bool) async throws -> Output {
+  private func record(_ sample: String, to folder: String, flags: [String] = [], test: [String] = [], isLeaky: Bool)
+    async throws -> Output
+  {
     let command = ["swift", "test", "--package-path", "samples/\(sample)"] + test
     let value = isLeaky ? "1" : "0"
-    let output = try await run([tool, "record", "-o", scratch[folder]] + flags + ["--"] + command, environment: ["SHOP_LEAK": value, "USUAL_BUGS": value])
+    let output = try await run(
+      [tool, "record", "-o", scratch[folder]] + flags + ["--"] + command,
+      environment: ["SHOP_LEAK": value, "USUAL_BUGS": value])
     try #require(output.status == 0, "\(output)")
     return output
   }
 
   @Test func theShop() async throws {
     let summary = try await record("Shop", to: "sound", isLeaky: false).text
-    #expect(summary.contains("Executed 3 tests") && summary.hasSuffix("No findings.\nOpen \(scratch["sound"])/index.html\n"))
+    #expect(
+      summary.contains("Executed 3 tests") && summary.hasSuffix("No findings.\nOpen \(scratch["sound"])/index.html\n"))
     _ = try await record("Shop", to: "parallel", test: ["--parallel"], isLeaky: false)
-    #expect(scratch.files(in: "sound") == scratch.files(in: "parallel"), "two recordings of one build are the same bytes")
+    #expect(
+      scratch.files(in: "sound") == scratch.files(in: "parallel"), "two recordings of one build are the same bytes")
     let forward = ["--filter", "ForwardTests"]
     _ = try await record("Shop", to: "soundOut", flags: ["--back-out", "--fail-on-leak"], isLeaky: false)
     _ = try await record("Shop", to: "forward", flags: ["--fail-on-leak"], test: forward, isLeaky: true)
     _ = try await record("Shop", to: "leakyOut", flags: ["--back-out"], test: forward, isLeaky: true)
     _ = try await record("Shop", to: "leaky", isLeaky: true)
 
-    for (old, new, status) in [("sound", "leaky", 1), ("leaky", "sound", 0), ("sound", "parallel", 0), ("leaky", "leaky", 0)] {
+    for (old, new, status) in [
+      ("sound", "leaky", 1), ("leaky", "sound", 0), ("sound", "parallel", 0), ("leaky", "leaky", 0),
+    ] {
       #expect(try await scratch.navviz("diff", old, new).status == status)
     }
-    let finding = try #require(await JSONReport(scratch.navviz("diff", "sound", "leaky", "--format", "json")).new?.first)
+    let finding = try #require(
+      await JSONReport(scratch.navviz("diff", "sound", "leaky", "--format", "json")).new?.first)
     #expect(finding.subject == "ProfileCoordinator" && finding.path == ["CatalogCoordinator.childCoordinators"])
     #expect(try scratch.read(#require(finding.occurrences[0].snapshot)).contains(">LEAK 1<"))
     #expect(try scratch.files(in: "leaky/snapshots").count == scratch.trace("leaky").stepCount)
@@ -49,12 +58,16 @@ struct SampleTests {
     let findings = try #require(await scratch.check("leaky").findings)
     #expect(
       findings.map { "\($0.kind) \($0.path[0])" } == [
-        "orphaned AccountCreationCoordinator.children", "orphaned RecipeListScreen.coordinator", "retained SettingsCoordinator.screen",
-        "orphaned HomeCoordinator.childCoordinators", "retained ThreadCoordinator.screen", "orphaned AuthCoordinator.walkthrough",
+        "orphaned AccountCreationCoordinator.children", "orphaned RecipeListScreen.coordinator",
+        "retained SettingsCoordinator.screen",
+        "orphaned HomeCoordinator.childCoordinators", "retained ThreadCoordinator.screen",
+        "orphaned AuthCoordinator.walkthrough",
       ])
     for finding in findings {
       #expect(finding.occurrences.contains { $0.test.contains("Journeys") })
-      #expect(finding.occurrences[0].test.hasSuffix("leak \(finding.subject) \(finding.fingerprint)"), "the reproduction is a timeline")
+      #expect(
+        finding.occurrences[0].test.hasSuffix("leak \(finding.subject) \(finding.fingerprint)"),
+        "the reproduction is a timeline")
     }
     try await validate(scratch["leaky/trace.json"])
   }

@@ -8,13 +8,19 @@ let tool = builtProducts.appendingPathComponent("navviz").path
 extension Scratch {
   /// Runs the tool in this folder.
   @discardableResult
-  func navviz(_ arguments: String..., then rest: [String] = [], environment: [String: String] = [:]) async throws -> Output {
+  func navviz(_ arguments: String..., then rest: [String] = [], environment: [String: String] = [:]) async throws
+    -> Output
+  {
     try await run([tool] + arguments + rest, in: url, environment: environment)
   }
 
   func save(_ trace: Trace, as name: String) throws { try write(TraceWriter.text(of: trace), to: name) }
-  func trace(_ folder: String = ".navviz") throws -> Trace { try TraceReader.trace(from: Data(read("\(folder)/trace.json").utf8)) }
-  func check(_ folder: String = ".navviz") async throws -> JSONReport { try await JSONReport(navviz("check", folder, "--format", "json")) }
+  func trace(_ folder: String = ".navviz") throws -> Trace {
+    try TraceReader.trace(from: Data(read("\(folder)/trace.json").utf8))
+  }
+  func check(_ folder: String = ".navviz") async throws -> JSONReport {
+    try await JSONReport(navviz("check", folder, "--format", "json"))
+  }
 }
 
 /// The documented keys of `--format json`.
@@ -57,7 +63,9 @@ struct JSONReport: Decodable {
   /// Each test that has findings, with a line for each.
   var verdicts: [String: [String]] {
     let lines = (findings ?? []).flatMap { finding in
-      finding.occurrences.map { ($0.test, "\(finding.kind) \(finding.subject) ×\($0.count) \(finding.path.joined(separator: " "))") }
+      finding.occurrences.map {
+        ($0.test, "\(finding.kind) \(finding.subject) ×\($0.count) \(finding.path.joined(separator: " "))")
+      }
     }
     return Dictionary(grouping: lines, by: \.0).mapValues { $0.map(\.1) }
   }
@@ -71,13 +79,17 @@ enum Cases: String, CaseIterable {
   private static let builds = Task {
     let package = repository.appendingPathComponent("Tests/Fixtures/Cases")
     for base in allCases {
-      let output = try await run(["swift", "build", "--build-tests"], in: package, environment: ["OWN_CLASSES": base == .own ? "1" : "0"])
+      let output = try await run(
+        ["swift", "build", "--build-tests"], in: package, environment: ["OWN_CLASSES": base == .own ? "1" : "0"])
       try #require(output.status == 0, "\(output)")
-      try await run(["sh", "-c", #"rm -rf "$0" && cp -R .build/debug/CasesPackageTests.xctest "$0""#, base.path], in: package)
+      try await run(
+        ["sh", "-c", #"rm -rf "$0" && cp -R .build/debug/CasesPackageTests.xctest "$0""#, base.path], in: package)
     }
   }
 
-  private var path: String { repository.appendingPathComponent("Tests/Fixtures/Cases/.build/debug/\(rawValue).xctest").path }
+  private var path: String {
+    repository.appendingPathComponent("Tests/Fixtures/Cases/.build/debug/\(rawValue).xctest").path
+  }
 
   /// The command that runs some XCTest classes or methods.
   func xctest(_ names: String...) async throws -> [String] {

@@ -23,7 +23,8 @@ struct ViewerTests {
   @Test func aCrowdedApp() async throws { try await drive("crowded", Trace(tests: [await recordCrowdedApp()])) }
 
   @Test func hostileNamesStayText() async throws {
-    try await drive("hostile", Trace(tests: hostileNames.map { Script($0, field: $0, file: $0).visit($0, leaks: true).test }))
+    try await drive(
+      "hostile", Trace(tests: hostileNames.map { Script($0, field: $0, file: $0).visit($0, leaks: true).test }))
   }
 
   @Test func aThousandTestsLoadNothingUntilOneIsOpened() async throws {

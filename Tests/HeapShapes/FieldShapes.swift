@@ -138,7 +138,9 @@ private func propertyShapes() -> [Shape] {
     Shape("chain of objects", .strong) { Box(Box(Box($0))) },
     Shape("weak behind an object", .link) { t in Box(with(Weak()) { $0.child = t }) },
     Shape("Foundation values", .strong) { Box((Date(), UUID(), Data(count: 99), URL(string: "a:b"), NSLock(), $0)) },
-    Shape("task", .strongOrUnknown) { t in Box(Task { if (try? await Task.sleep(for: .seconds(60))) != nil { t.run() } }) },
+    Shape("task", .strongOrUnknown) { t in
+      Box(Task { if (try? await Task.sleep(for: .seconds(60))) != nil { t.run() } })
+    },
   ]
   if #available(macOS 14, *) {
     shapes.append(Shape("observable", .strong, path: "Model.child") { t in with(Model()) { $0.child = t } })
@@ -182,7 +184,9 @@ private func collectionShapes() -> [Shape] {
     Shape("removed from set", .nothing) { t in with(Box(Set([Target(), t]))) { $0.value.remove(t) } },
     Shape("dictionary value", .strong) { Box(["key": $0]) },
     Shape("dictionary key", .strong) { Box([$0: 1]) },
-    Shape("long dictionary", .strong) { t in Box(Dictionary(uniqueKeysWithValues: (0..<300).map { ($0, $0 == 7 ? t : nil) })) },
+    Shape("long dictionary", .strong) { t in
+      Box(Dictionary(uniqueKeysWithValues: (0..<300).map { ($0, $0 == 7 ? t : nil) }))
+    },
     Shape("removed from dictionary", .nothing) { t in with(Box([1: t, 2: Target()])) { $0.value[1] = nil } },
     Shape("dictionary of arrays", .strong) { Box([UUID(): [$0]]) },
     Shape("dictionary by identifier", .nothing) { Box([ObjectIdentifier($0): Target()]) },

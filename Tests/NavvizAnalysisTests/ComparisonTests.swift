@@ -1,5 +1,5 @@
-import NavvizTrace
 import NavvizAnalysis
+import NavvizTrace
 import TestSupport
 import Testing
 
@@ -7,12 +7,15 @@ struct ComparisonTests {
   private let sound = Script("a").visit("Profile", leaks: false)
   private let leaky = Script("a").visit("Profile", leaks: true)
 
-  private func compare(_ old: Trace, _ new: Trace) throws -> Comparison { try Comparison(old: Report(old), new: Report(new)) }
+  private func compare(_ old: Trace, _ new: Trace) throws -> Comparison {
+    try Comparison(old: Report(old), new: Report(new))
+  }
 
   private func standing(_ old: Trace, _ new: Trace) throws -> [String] {
     let result = try compare(old, new)
     let groups = [
-      ("new", result.added), ("worse", result.worse), ("fixed", result.fixed), ("unchanged", result.unchanged), ("notRun", result.notRun),
+      ("new", result.added), ("worse", result.worse), ("fixed", result.fixed), ("unchanged", result.unchanged),
+      ("notRun", result.notRun),
     ]
     #expect(result.hasRegressions == !(result.added + result.worse).isEmpty)
     return groups.flatMap { name, findings in findings.map { _ in name } }
@@ -24,13 +27,16 @@ struct ComparisonTests {
     #expect(try standing(Trace(leaky), Trace(leaky)) == ["unchanged"])
     #expect(try standing(Trace(leaky), Trace(leaky.visit("Profile", leaks: true))) == ["worse"])
     #expect(try standing(Trace(leaky.visit("Profile", leaks: true)), Trace(leaky)) == ["unchanged"])
-    #expect(try standing(Trace(leaky), Trace(Script("a", field: "flows").visit("Profile", leaks: true))) == ["new", "fixed"])
+    #expect(
+      try standing(Trace(leaky), Trace(Script("a", field: "flows").visit("Profile", leaks: true))) == ["new", "fixed"])
   }
 
   @Test func aTestThatDidNotRunThroughFixesNothing() throws {
     #expect(try standing(Trace(leaky), Trace(Script("b").visit("Profile", leaks: false))) == ["notRun"])
     #expect(try standing(Trace(leaky, Script("b").visit("Profile", leaks: true)), Trace(sound)) == ["notRun"])
-    let changes: [(inout TestRecord) -> Void] = [{ $0.outcome = .crashed }, { $0.outcome = .skipped }, { $0.readsHeap = false }]
+    let changes: [(inout TestRecord) -> Void] = [
+      { $0.outcome = .crashed }, { $0.outcome = .skipped }, { $0.readsHeap = false },
+    ]
     for change in changes {
       var test = sound.test
       change(&test)
@@ -40,7 +46,10 @@ struct ComparisonTests {
 
   @Test func movedCodeAndRenamedOrAddedTestsMakeNothingNew() throws {
     let moved = Script("a", file: "Sources/Elsewhere.swift").push("Promo").visit("Profile", leaks: true)
-    for new in [Trace(moved), Trace(Script("renamed").visit("Profile", leaks: true)), Trace(Script("0").visit("Profile", leaks: true, times: 5), leaky)] {
+    for new in [
+      Trace(moved), Trace(Script("renamed").visit("Profile", leaks: true)),
+      Trace(Script("0").visit("Profile", leaks: true, times: 5), leaky),
+    ] {
       #expect(try standing(Trace(leaky), new) == ["unchanged"])
     }
   }

@@ -1,19 +1,26 @@
 import Foundation
-import NavvizTrace
 import NavvizAnalysis
+import NavvizTrace
 import TestSupport
 import Testing
 
 struct IgnoreListTests {
   private let trace = Trace(Script("a").visit("PlayerFlow", leaks: true).visit("Cart<A, B>", leaks: true))
 
-  private func report(_ text: String) throws -> Report { try Report(trace, ignoring: IgnoreList(data: Data(text.utf8))) }
+  private func report(_ text: String) throws -> Report {
+    try Report(trace, ignoring: IgnoreList(data: Data(text.utf8)))
+  }
 
   @Test func aFingerprintOrAPatternCoversAFinding() throws {
     let fingerprint = try report("").findings[1].fingerprint
-    for line in ["\(fingerprint) kept", "\(fingerprint.uppercased())\t# kept", "Player* # kept", "*er*ow#kept", "  PlayerFlow kept "] {
+    for line in [
+      "\(fingerprint) kept", "\(fingerprint.uppercased())\t# kept", "Player* # kept", "*er*ow#kept",
+      "  PlayerFlow kept ",
+    ] {
       let report = try report(line)
-      #expect(report.findings.map(\.leak.subject) == ["Cart<A, B>"] && report.ignored.map(\.rule.reason) == ["kept"], "\(line)")
+      #expect(
+        report.findings.map(\.leak.subject) == ["Cart<A, B>"] && report.ignored.map(\.rule.reason) == ["kept"],
+        "\(line)")
     }
     #expect(try report("Cart<A, B> # generic").findings.map(\.leak.subject) == ["PlayerFlow"])
   }
@@ -44,7 +51,8 @@ struct IgnoreListTests {
     let text = "PlayerFlow # für später\nCart* # known\n"
     let variants = [
       Data([0xEF, 0xBB, 0xBF]) + Data(text.utf8), Data(text.replacingOccurrences(of: "\n", with: " \r\n").utf8),
-      Data(text.replacingOccurrences(of: "\n", with: "\r").utf8), Data(text.dropLast().utf8), try #require(text.data(using: .utf16)),
+      Data(text.replacingOccurrences(of: "\n", with: "\r").utf8), Data(text.dropLast().utf8),
+      try #require(text.data(using: .utf16)),
     ]
     for variant in variants { #expect(try IgnoreList(data: variant).rules == IgnoreList(data: Data(text.utf8)).rules) }
   }

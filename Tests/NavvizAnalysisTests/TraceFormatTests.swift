@@ -1,6 +1,6 @@
 import Foundation
-import NavvizTrace
 import NavvizAnalysis
+import NavvizTrace
 import TestSupport
 import Testing
 
@@ -20,8 +20,14 @@ struct TraceFormatTests {
   @Test func aVersion1TraceAlwaysOpens() throws {
     let data = try Data(contentsOf: repository.appendingPathComponent("Tests/Fixtures/Traces/version-1.json"))
     let trace = try TraceReader.trace(from: data)
-    #expect(TraceWriter.text(of: trace).split(separator: "\n").dropFirst() == String(decoding: data, as: UTF8.self).split(separator: "\n").dropFirst())
-    #expect(try Report(trace).findings.map { "\($0.leak.kind.rawValue) \($0.fingerprint)" } == ["retained 133ee401644e", "orphaned 315e9005ed24", "retained 399d6fbbacc6", "released-early aa28c4122073", "orphaned b804eac69c15", "accumulating d8a6657d0247", "orphaned 99185a51f0ea"])
+    #expect(
+      TraceWriter.text(of: trace).split(separator: "\n").dropFirst()
+        == String(decoding: data, as: UTF8.self).split(separator: "\n").dropFirst())
+    #expect(
+      try Report(trace).findings.map { "\($0.leak.kind.rawValue) \($0.fingerprint)" } == [
+        "retained 133ee401644e", "orphaned 315e9005ed24", "retained 399d6fbbacc6", "released-early aa28c4122073",
+        "orphaned b804eac69c15", "accumulating d8a6657d0247", "orphaned 99185a51f0ea",
+      ])
   }
 
   @Test func filesAsPeopleSaveThemReadTheSame() throws {
@@ -31,17 +37,23 @@ struct TraceFormatTests {
       try #require(text.data(using: .utf16)), Data("\n\n\(text.replacingOccurrences(of: "\n", with: "\n\n"))\n".utf8),
       try JSONSerialization.data(withJSONObject: object, options: [.prettyPrinted, .sortedKeys]),
       Data(text.replacingOccurrences(of: "{\"", with: "{\"later\":[{}],\"").utf8),
-      Data(text.replacingOccurrences(of: "\"changes\":[", with: "\"label\":null,\"changes\":[{\"op\":\"later\"},").utf8),
+      Data(
+        text.replacingOccurrences(of: "\"changes\":[", with: "\"label\":null,\"changes\":[{\"op\":\"later\"},").utf8),
     ]
     for variant in variants { #expect(try TraceReader.trace(from: variant) == trace) }
   }
 
   @Test(arguments: [
-    (" \n", "is empty"), ("<html>", "not a navviz trace"), ("[]", "not a navviz trace"), (#"{"name":"x"}"#, "not a navviz trace"),
-    (#"{"format":"navviz-trace","version":2,"tests":7}"#, "format version 2"), (#"{"format":"navviz-trace","vers"#, "cut short"),
+    (" \n", "is empty"), ("<html>", "not a navviz trace"), ("[]", "not a navviz trace"),
+    (#"{"name":"x"}"#, "not a navviz trace"),
+    (#"{"format":"navviz-trace","version":2,"tests":7}"#, "format version 2"),
+    (#"{"format":"navviz-trace","vers"#, "cut short"),
     (#"{"format":"navviz-trace","version":1,"tests":[{"name":"a","outcome":"passed"}]}"#, #"tests[0] has no "steps""#),
     (#"{"format":"navviz-trace","version":1,"tests":[{"name":7}]}"#, "tests[0].name has the wrong kind"),
-    (#"{"format":"navviz-trace","version":1,"tests":[{"name":"\#(String(repeating: "x", count: 4_097))"}]}"#, "longer than 4096"),
+    (
+      #"{"format":"navviz-trace","version":1,"tests":[{"name":"\#(String(repeating: "x", count: 4_097))"}]}"#,
+      "longer than 4096"
+    ),
   ])
   func aBadFileIsRefusedWithItsCause(text: String, cause: String) {
     #expect(#expect(throws: TraceError.self) { try report(text) }?.description.contains(cause) == true)
@@ -69,15 +81,18 @@ struct TraceFormatTests {
   }
 
   private var journal: String {
-    let entries = [.begin(name: "a", readsHeap: true)] + trace.tests[0].steps.map(JournalEntry.step) + [.note("n"), .end(.passed)]
+    let entries =
+      [.begin(name: "a", readsHeap: true)] + trace.tests[0].steps.map(JournalEntry.step) + [.note("n"), .end(.passed)]
     return entries.map { $0.line(test: 1) }.joined()
   }
 
   @Test func aTornJournalKeepsEveryWholeLine() throws {
     let whole = try Journal(data: Data(journal.utf8))
-    #expect(whole.tests.map(\.steps) == [trace.tests[0].steps] && whole.tests[0].outcome == .passed && whole.tornLine == nil)
+    #expect(
+      whole.tests.map(\.steps) == [trace.tests[0].steps] && whole.tests[0].outcome == .passed && whole.tornLine == nil)
     let torn = try Journal(data: Data(journal.dropLast(5).utf8))
-    #expect(torn.tests.map(\.steps) == [trace.tests[0].steps] && torn.tests[0].outcome == .crashed && torn.tornLine == 9)
+    #expect(
+      torn.tests.map(\.steps) == [trace.tests[0].steps] && torn.tests[0].outcome == .crashed && torn.tornLine == 9)
   }
 
   @Test func damagedJournalsAreReadOrRefused() {

@@ -1,6 +1,6 @@
 import Foundation
-import NavvizTrace
 import NavvizAnalysis
+import NavvizTrace
 import TestSupport
 import Testing
 
@@ -8,7 +8,10 @@ import Testing
 
 struct EscapingTests {
   private func report(_ name: String) throws -> Report {
-    try Report(Trace(Script(name, field: name, file: name).visit(name, leaks: true).adding(Step(.mark, label: name, isSettled: true))))
+    try Report(
+      Trace(
+        Script(name, field: name, file: name).visit(name, leaks: true).adding(Step(.mark, label: name, isSettled: true))
+      ))
   }
 
   /// Returns a part of an XML document as a real parser sees it.
@@ -38,20 +41,28 @@ struct EscapingTests {
     let json = try JSONSerialization.jsonObject(with: Data(outcome.formatted(as: .json).utf8)) as? [String: Any]
     #expect((json?["findings"] as? [[String: Any]])?.first?["subject"] as? String == name)
 
-    let story = try Story(outcome.report.verdicts[0].test, leaks: outcome.report.verdicts[0].leaks).text(at: nil, isColored: false)
+    let story = try Story(outcome.report.verdicts[0].test, leaks: outcome.report.verdicts[0].leaks).text(
+      at: nil, isColored: false)
     #expect(!story.unicodeScalars.contains { $0.value < 0x20 && $0 != "\n" })
     for format in [ReportFormat.text, .markdown, .github] {
       let text = outcome.formatted(as: format)
-      #expect(text.utf8.count { $0 < 0x20 } == plain.formatted(as: format).utf8.count { $0 == 0x0A }, "no line is added, in \(format)")
+      #expect(
+        text.utf8.count { $0 < 0x20 } == plain.formatted(as: format).utf8.count { $0 == 0x0A },
+        "no line is added, in \(format)")
     }
     #expect(outcome.markdown.firstMatch(of: /<|[^\\]\||[^\\]\]/) == nil)
-    let annotation = try #require(outcome.annotations.firstMatch(of: /^::error file=([^:,]*),line=12,title=[^:,]*::(.*)/))
+    let annotation = try #require(
+      outcome.annotations.firstMatch(of: /^::error file=([^:,]*),line=12,title=[^:,]*::(.*)/))
     #expect(annotation.1.removingPercentEncoding == Escape.visible(name))
     #expect(annotation.2.removingPercentEncoding?.hasPrefix(Escape.visible(name) + " is still held") == true)
   }
 
   @Test func twoTestsNeverShareAFolder() {
-    let names = hostileNames + ["testBack", "testback", "a/b", "a-b", "a b", "", ".", "..", String(repeating: "x", count: 999), String(repeating: "x", count: 1_000)]
+    let names =
+      hostileNames + [
+        "testBack", "testback", "a/b", "a-b", "a b", "", ".", "..", String(repeating: "x", count: 999),
+        String(repeating: "x", count: 1_000),
+      ]
     let folders = names.map(Escape.folder)
     #expect(Set(folders.map { $0.lowercased() }).count == names.count)
     #expect(folders.allSatisfy { $0.wholeMatch(of: /[A-Za-z0-9][A-Za-z0-9-]{1,120}/) != nil })
@@ -59,7 +70,9 @@ struct EscapingTests {
 
   @Test func colourIsOnlyAddedWhenAskedFor() throws {
     let outcome = Outcome(try report("plain"))
-    #expect(outcome.formatted(as: .text, isColored: true).replacing(/\u{1B}\[[0-9;]*m/, with: "") == outcome.formatted(as: .text))
+    #expect(
+      outcome.formatted(as: .text, isColored: true).replacing(/\u{1B}\[[0-9;]*m/, with: "")
+        == outcome.formatted(as: .text))
     #expect(outcome.formatted(as: .text).hasPrefix("plain:12: warning: plain is still held by Root.plain [orphaned "))
   }
 }

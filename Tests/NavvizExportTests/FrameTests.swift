@@ -1,6 +1,6 @@
 import Foundation
-import NavvizTrace
 import NavvizAnalysis
+import NavvizTrace
 import TestSupport
 import Testing
 
@@ -16,7 +16,9 @@ struct FrameTests {
 
   @Test func reusedFragmentsEqualGraphvizsOwnRender() async throws {
     let renderer = FrameRenderer()
-    let (sound, leaky) = (Script("a").visit("Profile", leaks: false).test, Script("a").visit("Profile", leaks: true).test)
+    let (sound, leaky) = (
+      Script("a").visit("Profile", leaks: false).test, Script("a").visit("Profile", leaks: true).test
+    )
     let crowded = drawings(StepFrames(try story(await recordCrowdedApp())))
     let diff = drawings(DiffFrames(old: try story(sound), new: try story(leaky), labels: ("old", "new")))
     for batch in [Array(crowded.prefix(9)), drawings(StepFrames(try story(leaky))), diff, Array(crowded.suffix(15))] {
@@ -35,16 +37,22 @@ struct FrameTests {
       let settled = texts(drawing).contains("LEFT") ? [] : drawing.regions
       for (id, rect) in settled {
         #expect(places.updateValue(rect, forKey: id) ?? rect == rect, "\(id) moved")
-        #expect(settled.count { $1.x < rect.maxX && rect.x < $1.maxX && $1.y < rect.maxY && rect.y < $1.maxY } == 1, "\(id) overlaps")
+        #expect(
+          settled.count { $1.x < rect.maxX && rect.x < $1.maxX && $1.y < rect.maxY && rect.y < $1.maxY } == 1,
+          "\(id) overlaps")
       }
     }
     #expect(places.keys.count { $0.contains("Coordinator") } == 30)
     let all = Set(frames.flatMap(texts))
-    #expect(all.isSuperset(of: ["AvatarSelection", "PaymentMethodVerification", "6 LEAKS", "Modal 2", "Profile tab (active)"]))
+    #expect(
+      all.isSuperset(of: ["AvatarSelection", "PaymentMethodVerification", "6 LEAKS", "Modal 2", "Profile tab (active)"])
+    )
   }
 
   @Test func aLongTestInWhichEveryRoundLeaksStaysSmall() throws {
-    let (short, long) = (Script("a").visit("Profile", leaks: true, times: 2), Script("a").visit("Profile", leaks: true, times: 250))
+    let (short, long) = (
+      Script("a").visit("Profile", leaks: true, times: 2), Script("a").visit("Profile", leaks: true, times: 250)
+    )
     let (small, large) = (StepFrames(try story(short.test)), StepFrames(try story(long.test)))
     let last = large.drawing(at: large.count - 1)
     #expect(last.width == small.drawing(at: 0).width && texts(last).contains("LEAK 1 ×250"))
@@ -54,20 +62,28 @@ struct FrameTests {
     let script = (0..<200).reduce(Script("a")) { script, _ in script.push("Page", flow: "Flow") }
     let frames = StepFrames(try story(script.test))
     let last = frames.drawing(at: frames.count - 1)
-    #expect(texts(last).contains("162 more") && texts(last).contains("and 51 more coordinators") && last.regions.count < 200)
+    #expect(
+      texts(last).contains("162 more") && texts(last).contains("and 51 more coordinators") && last.regions.count < 200)
   }
 
   @Test func aDiffShowsBothBuilds() throws {
-    let (old, new) = (Script("a").visit("Profile", leaks: false), Script("a").visit("Profile", leaks: true).push("Promo"))
+    let (old, new) = (
+      Script("a").visit("Profile", leaks: false), Script("a").visit("Profile", leaks: true).push("Promo")
+    )
     let frames = DiffFrames(old: try story(old.test), new: try story(new.test), labels: ("old", "new"))
     let shown = Set(texts(frames.drawing(at: frames.count - 1)))
-    #expect(shown.isSuperset(of: ["BASELINE", "CANDIDATE", "1 NEW LEAK", "no Promo", "Promo is on stage only in the candidate"]))
+    #expect(
+      shown.isSuperset(of: [
+        "BASELINE", "CANDIDATE", "1 NEW LEAK", "no Promo", "Promo is on stage only in the candidate",
+      ]))
   }
 
   @Test func theFlowMapMarksLeakingAndUntriedExits() throws {
     let flows = try Report(Trace(Script("a").visit("Profile", leaks: true))).flows
     let svg = String(decoding: try flows.svg(), as: UTF8.self)
-    #expect(svg.contains(">LEAK: back button<") && svg.contains(">not tried: swipe back<") && !svg.contains("not tried: back button"))
+    #expect(
+      svg.contains(">LEAK: back button<") && svg.contains(">not tried: swipe back<")
+        && !svg.contains("not tried: back button"))
     #expect(flows.exits["Profile"]?.untried == [.swipeBack, .longPressBack])
   }
 
@@ -77,11 +93,14 @@ struct FrameTests {
     var (random, drawn) = (SeededGenerator(seed: 3), 0)
     for _ in 0..<2_500 {
       let original = random.pick(texts)
-      guard let trace = try? TraceReader.trace(from: Data(random.mutate(original))), let report = try? Report(trace) else { continue }
+      guard let trace = try? TraceReader.trace(from: Data(random.mutate(original))), let report = try? Report(trace)
+      else { continue }
       for format in ReportFormat.allCases { #expect(!Outcome(report).formatted(as: format).isEmpty) }
       for verdict in report.verdicts where !verdict.test.steps.isEmpty {
         let story = try Story(verdict.test, leaks: verdict.leaks)
-        #expect(drawings(StepFrames(story)).count == verdict.test.steps.count && !story.text(at: nil, isColored: false).isEmpty)
+        #expect(
+          drawings(StepFrames(story)).count == verdict.test.steps.count
+            && !story.text(at: nil, isColored: false).isEmpty)
       }
       drawn += 1
     }

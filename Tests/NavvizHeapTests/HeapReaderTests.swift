@@ -24,7 +24,8 @@ struct HeapReaderTests {
     // A build folder of its own, since the one that runs this test is in use.
     let output = try await run(
       ["swift", "run", "-c", configuration, "--scratch-path", ".build/shapes-\(configuration)", "HeapShapes"])
-    let count = try #require(output.text.split(separator: "\n").last?.split(separator: " ").first.flatMap { Int($0) }, "\(output)")
+    let count = try #require(
+      output.text.split(separator: "\n").last?.split(separator: " ").first.flatMap { Int($0) }, "\(output)")
     #expect(output.status == 0 && count >= 100, "\(output)")
   }
 
@@ -64,7 +65,9 @@ struct HeapReaderTests {
     for _ in 0..<2_000 {
       for index in 0..<512 {
         let near = UInt(bitPattern: words + random.below(500))
-        words[index] = random.pick([0, 0x200, 0x301, 0x400, 0x500, near, near, type + 8 * UInt(1 + random.below(9)), UInt(random.next())])
+        words[index] = random.pick([
+          0, 0x200, 0x301, 0x400, 0x500, near, near, type + 8 * UInt(1 + random.below(9)), UInt(random.next()),
+        ])
       }
       #expect(reader.scan(UInt(bitPattern: words + 8)) { _ in true }.references.isEmpty)
     }

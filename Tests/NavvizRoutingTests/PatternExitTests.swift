@@ -1,7 +1,7 @@
+import NavvizAnalysis
 import NavvizRouting
 import NavvizTesting
 import PortableUIKit
-import NavvizAnalysis
 import TestSupport
 import Testing
 
@@ -119,7 +119,8 @@ private final class Rig {
 }
 
 private enum Exit: CaseIterable {
-  case backButton, swipe, cancelledSwipe, cancelledSwipeWithoutDidShow, unanimatedPop, longPress, tabRetap, setStack, setRoot
+  case backButton, swipe, cancelledSwipe, cancelledSwipeWithoutDidShow, unanimatedPop, longPress, tabRetap, setStack,
+    setRoot
   case swipeDown, cancelledSwipeDown, rootSwap
 
   /// How many of the two flows it ends.
@@ -162,7 +163,10 @@ private enum Exit: CaseIterable {
 
 @MainActor
 struct PatternExitTests {
-  @Test(arguments: Rig.Pattern.allCases.flatMap { pattern in Exit.allCases.filter { $0.isClaimed(by: pattern) }.map { (pattern, $0) } })
+  @Test(
+    arguments: Rig.Pattern.allCases.flatMap { pattern in
+      Exit.allCases.filter { $0.isClaimed(by: pattern) }.map { (pattern, $0) }
+    })
   fileprivate func eachPatternHearsEachExitThatItClaims(pattern: Rig.Pattern, exit: Exit) async throws {
     let test = try await record {
       let rig = await Rig(pattern, isInSheet: exit == .swipeDown || exit == .cancelledSwipeDown)
@@ -190,7 +194,9 @@ struct PatternExitTests {
 
   @Test(arguments: [NavigationDriver.SwipeOrigin.edge, .content])
   func backReportingAllowsNoSwipeOnTheRootOrAfterAFade(origin: NavigationDriver.SwipeOrigin) async throws {
-    let (stack, user, flow) = (BackReportingNavigationController(), NavigationDriver(window: UIWindow()), ReportedFlow())
+    let (stack, user, flow) = (
+      BackReportingNavigationController(), NavigationDriver(window: UIWindow()), ReportedFlow()
+    )
     stack.backButtonTitle = "Return"
     stack.push(Page(), for: flow)
     user.window.rootViewController = stack

@@ -1,7 +1,7 @@
+import NavvizAnalysis
 import NavvizRouting
 import NavvizTesting
 import PortableUIKit
-import NavvizAnalysis
 import TestSupport
 import Testing
 
@@ -9,7 +9,9 @@ private final class Page: UIViewController {}
 
 private final class Flow: Coordinator {
   let page = Page()
-  override func toPresentable() -> UIViewController { router.rootViewController === page ? router.toPresentable() : page }
+  override func toPresentable() -> UIViewController {
+    router.rootViewController === page ? router.toPresentable() : page
+  }
 }
 
 /// Plays random router calls and gestures, some of them in the middle of a transition.
@@ -70,7 +72,9 @@ private final class Player {
 
   /// The coordinator that owns the front stack's root, which outlives whatever is pushed on it.
   private var front: Coordinator {
-    let top = Array(sequence(first: tabs as UIViewController, next: \.presentedViewController)).last { !$0.isBeingDismissed }
+    let top = Array(sequence(first: tabs as UIViewController, next: \.presentedViewController)).last {
+      !$0.isBeingDismissed
+    }
     return opened.compactMap(\.flow).first { $0.toPresentable() === top } ?? app.childCoordinators[tabs.selectedIndex]
   }
 
@@ -91,7 +95,8 @@ private final class Player {
     case 12: await gesture { try await user.swipeBack(cancelled: random.chance()) }
     case 13: await gesture { try await user.swipeDown(cancelled: random.chance()) }
     case 14: await gesture { try await user.tapTab(random.below(2)) }
-    default: await gesture { try await user.longPressBack(to: random.pick(front.router.navigationController.viewControllers)) }
+    default:
+      await gesture { try await user.longPressBack(to: random.pick(front.router.navigationController.viewControllers)) }
     }
   }
 
@@ -115,7 +120,8 @@ private final class Player {
     return opened.enumerated().compactMap { index, entry in
       let isShown = entry.page.map(staged.contains) == true
       let isRight = (entry.flow != nil) == isShown && completions[index] == (isShown ? 0 : 1)
-      return isRight ? nil : "flow \(index): shown \(isShown), alive \(entry.flow != nil), completed \(completions[index])"
+      return isRight
+        ? nil : "flow \(index): shown \(isShown), alive \(entry.flow != nil), completed \(completions[index])"
     }
   }
 }

@@ -6,8 +6,12 @@ import Testing
 private final class AppDelegate: NSObject, UINavigationControllerDelegate, UIAdaptivePresentationControllerDelegate {
   var calls: [String] = []
 
-  func navigationController(_: UINavigationController, willShow: UIViewController, animated: Bool) { calls.append("willShow") }
-  func navigationController(_: UINavigationController, didShow: UIViewController, animated: Bool) { calls.append("didShow") }
+  func navigationController(_: UINavigationController, willShow: UIViewController, animated: Bool) {
+    calls.append("willShow")
+  }
+  func navigationController(_: UINavigationController, didShow: UIViewController, animated: Bool) {
+    calls.append("didShow")
+  }
   func presentationControllerWillDismiss(_: UIPresentationController) { calls.append("willDismiss") }
   func presentationControllerDidDismiss(_: UIPresentationController) { calls.append("didDismiss") }
 }
@@ -16,7 +20,8 @@ private final class Animating: NSObject, UINavigationControllerDelegate {
   var count = 0
 
   func navigationController(
-    _: UINavigationController, animationControllerFor: UINavigationController.Operation, from: UIViewController, to: UIViewController
+    _: UINavigationController, animationControllerFor: UINavigationController.Operation, from: UIViewController,
+    to: UIViewController
   ) -> (any UIViewControllerAnimatedTransitioning)? {
     count += 1
     return nil
@@ -142,7 +147,9 @@ final class RouterTests {
     sheet.presentationController?.delegate = delegate
     router.present(sheet, onDismiss: note("sheet"))
     try await user.swipeDown()
-    #expect(delegate.calls == ["willShow", "didShow", "willShow", "didShow", "willDismiss", "didDismiss"] && calls == ["a", "sheet"])
+    #expect(
+      delegate.calls == ["willShow", "didShow", "willShow", "didShow", "willDismiss", "didDismiss"]
+        && calls == ["a", "sheet"])
   }
 
   @Test func anAlertsPresentationDelegateIsLeftAlone() async {
@@ -171,7 +178,9 @@ final class RouterTests {
       let navigationController = UINavigationController()
       var rootViewController: UIViewController?
       var calls: [String] = []
-      func push(_ module: any Presentable, animated: Bool, completion: (() -> Void)?) { calls.append("push \(animated)") }
+      func push(_ module: any Presentable, animated: Bool, completion: (() -> Void)?) {
+        calls.append("push \(animated)")
+      }
       func popModule(animated: Bool) { calls.append("pop \(animated)") }
       func popToRootModule(animated: Bool) { calls.append("popToRoot") }
       func setRootModule(_ module: any Presentable, hideBar: Bool) { calls.append("setRoot \(hideBar)") }

@@ -65,7 +65,8 @@ private final class App: Flow {
 
   func sweep() {
     let from = stack.transitionCoordinator?.viewController(forKey: .from)
-    for flow in pushed where flow.page.map(stack.viewControllers.contains) != true && (bug != .readsOnlyFrom || flow.page === from) {
+    for flow in pushed
+    where flow.page.map(stack.viewControllers.contains) != true && (bug != .readsOnlyFrom || flow.page === from) {
       if bug == .closureCycle, flow is Middle { (flow.page as? Page)?.onDone = { flow.page = nil } }
       pushed.removeAll { $0 === flow }
     }
@@ -84,12 +85,16 @@ private final class App: Flow {
   }
 
   static func explorer(bug: Bug?) -> NavigationExplorer {
-    func isAt(_ depth: Int) -> (App) -> Bool { { $0.stack.viewControllers.count == depth && $0.stack.presentedViewController == nil } }
+    func isAt(_ depth: Int) -> (App) -> Bool {
+      { $0.stack.viewControllers.count == depth && $0.stack.presentedViewController == nil }
+    }
     let actions = [
       NavigationAction("Open", on: App.self, when: { isAt(1)($0) }) { $0.push(Middle()) },
       NavigationAction("Go deeper", on: App.self, when: { isAt(2)($0) }) { $0.push(Top()) },
       NavigationAction("Share", on: App.self, when: { isAt(1)($0) }) { $0.presentSheet() },
-      NavigationAction("Switch", on: Panel.self) { ($0.navigationController?.delegate as? Delegate)?.app?.switchPanel($0) },
+      NavigationAction("Switch", on: Panel.self) {
+        ($0.navigationController?.delegate as? Delegate)?.app?.switchPanel($0)
+      },
     ]
     return NavigationExplorer(actions: actions) { App(window: $0, bug: bug) }
   }

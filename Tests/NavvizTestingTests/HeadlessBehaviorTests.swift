@@ -60,7 +60,8 @@ struct HeadlessBehaviorTests {
   }
 
   @Test(arguments: 0..<4) func misuseStopsTheProcess(misuse: Int) async {
-    let result = await #expect(processExitsWith: .failure, observing: [\.standardErrorContent]) { [misuse = misuse as Int] in
+    let result = await #expect(processExitsWith: .failure, observing: [\.standardErrorContent]) {
+      [misuse = misuse as Int] in
       await MainActor.run {
         let root = UIViewController()
         let stack = UINavigationController(rootViewController: root)

@@ -31,7 +31,9 @@ class RandomFlow: NSObject, UINavigationControllerDelegate, UIAdaptivePresentati
   }
 
   /// Opens a child flow, pushed or presented, and returns the field that holds it.
-  func open(_ type: RandomFlow.Type, bug: Bug?, isModal: Bool, random: inout SeededGenerator) -> (child: RandomFlow, field: String) {
+  func open(_ type: RandomFlow.Type, bug: Bug?, isModal: Bool, random: inout SeededGenerator) -> (
+    child: RandomFlow, field: String
+  ) {
     let (child, screen) = (type.init(stack: isModal ? UINavigationController() : stack), RandomScreen())
     let holding = random.pick(Holding.allCases)
     if bug != .neverHeld { hold(child, by: holding, isHeld: true) }

@@ -1,6 +1,6 @@
+import NavvizAnalysis
 import NavvizTesting
 import PortableUIKit
-import NavvizAnalysis
 import TestSupport
 import Testing
 
@@ -39,7 +39,11 @@ struct RandomAppTests {
         }
         @MainActor func wander() async throws {
           for _ in 0..<random.below(5) {
-            if path.count > 1, random.chance(3) { try await leave() } else { await open(random.chance() ? PlainFlow.self : GenericFlow<Int>.self, bug: nil) }
+            if path.count > 1, random.chance(3) {
+              try await leave()
+            } else {
+              await open(random.chance() ? PlainFlow.self : GenericFlow<Int>.self, bug: nil)
+            }
           }
         }
         try await wander()

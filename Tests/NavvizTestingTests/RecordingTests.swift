@@ -1,8 +1,8 @@
+import NavvizAnalysis
 import NavvizHooks
 import NavvizRouting
 import NavvizTesting
 import PortableUIKit
-import NavvizAnalysis
 import TestSupport
 import Testing
 
@@ -67,7 +67,9 @@ struct RecordingTests {
   }
 
   /// Returns the name of each top-level screen's owner, and each coordinator's parent, once all has settled.
-  private func inference(_ body: (UINavigationController, NavigationDriver) async -> [AnyObject]) async throws -> (owners: [String], parents: [String]) {
+  private func inference(_ body: (UINavigationController, NavigationDriver) async -> [AnyObject]) async throws -> (
+    owners: [String], parents: [String]
+  ) {
     let test = try await record {
       let (stack, user) = (UINavigationController(), NavigationDriver(window: UIWindow()))
       user.window.rootViewController = stack
@@ -97,7 +99,8 @@ struct RecordingTests {
       stack.present(Second(), animated: true)
       return [app]
     }
-    #expect(found.owners == ["home", "home", "detail", "detail"] && found.parents == ["app<", "home<app", "detail<home"])
+    #expect(
+      found.owners == ["home", "home", "detail", "detail"] && found.parents == ["app<", "home<app", "detail<home"])
   }
 
   @Test func aLinkThroughAViewModelOrAStatementOutranksTheScreenBeneath() async throws {
@@ -111,7 +114,8 @@ struct RecordingTests {
       stack.viewControllers += [linked, assigned]
       return [home, helper, stated]
     }
-    #expect(found.owners == ["home", "helper", "stated"] && found.parents == ["home<", "helper~home", "stated~helper"])
+    #expect(
+      found.owners == ["home", "helper", "stated"] && found.parents == ["home<", "helper~home", "stated~helper"])
   }
 
   @Test func aParentMayBeYoungerButAChildThatPointsBackIsNoParent() async throws {

@@ -21,7 +21,9 @@ package func recordCrowdedApp() async throws -> TestRecord {
     PaymentMethodVerificationCoordinator.init, OrderHistoryCoordinator.init, ProductRecommendationCoordinator.init,
   ]
   return try await record("CrowdedTests/everythingAtOnce()") {
-    let (user, tabs, app) = (NavigationDriver(window: UIWindow()), UITabBarController(), ApplicationRootCoordinator(router: Router()))
+    let (user, tabs, app) = (
+      NavigationDriver(window: UIWindow()), UITabBarController(), ApplicationRootCoordinator(router: Router())
+    )
     var count = 0
     @MainActor func open(in parent: Coordinator, router: (any RouterType)? = nil, kind: Int) async -> Coordinator {
       let child = makers[kind % makers.count](router ?? parent.router)

@@ -13,7 +13,9 @@ package struct Script {
     (self.field, self.file) = (field, file)
     test = TestRecord(name: name, outcome: .passed)
     test.steps = [
-      Step(.create, subject: "Root#1", changes: [.new("Root#1", kind: .object, isInherited: false), .track("Root#1", name: nil, isReusable: false)]),
+      Step(
+        .create, subject: "Root#1",
+        changes: [.new("Root#1", kind: .object, isInherited: false), .track("Root#1", name: nil, isReusable: false)]),
       Step(
         .setRoot, subject: "Stack#1", isSettled: true,
         changes: [
@@ -30,16 +32,22 @@ package struct Script {
     let (screen, flow) = (next.name(screenType), flowType.map { next.name($0) })
     var changes: [Change] = [.new(screen, kind: .screen, isInherited: false)]
     if let flow {
-      let creation: [Change] = [.new(flow, kind: .object, isInherited: false), .track(flow, name: nil, isReusable: false)]
+      let creation: [Change] = [
+        .new(flow, kind: .object, isInherited: false), .track(flow, name: nil, isReusable: false),
+      ]
       next.test.steps += [
         Step(.create, subject: flow, changes: creation),
-        Step(.addChild, subject: flow, site: SourceSite(file: file, line: 12), changes: [.parent(flow, "Root#1"), .reference(hold(flow))]),
+        Step(
+          .addChild, subject: flow, site: SourceSite(file: file, line: 12),
+          changes: [.parent(flow, "Root#1"), .reference(hold(flow))]),
       ]
       changes.append(.owner(screen, flow))
     }
     next.stack.append(screen)
     next.flows.append(flow)
-    next.test.steps.append(Step(.push, subject: screen, isSettled: true, changes: changes + [.layout("Stack#1", Layout(children: next.stack))]))
+    next.test.steps.append(
+      Step(
+        .push, subject: screen, isSettled: true, changes: changes + [.layout("Stack#1", Layout(children: next.stack))]))
     return next
   }
 
@@ -47,7 +55,8 @@ package struct Script {
     var next = self
     let (screen, flow) = (next.stack.removeLast(), next.flows.removeLast())
     let changes: [Change] = [.layout("Stack#1", Layout(children: next.stack)), .free(screen)]
-    next.test.steps.append(Step(.pop, subject: screen, gesture: .backButton, isSettled: leaks || flow == nil, changes: changes))
+    next.test.steps.append(
+      Step(.pop, subject: screen, gesture: .backButton, isSettled: leaks || flow == nil, changes: changes))
     guard let flow, !leaks else { return next }
     next.test.steps += [
       Step(.removeChild, subject: flow, changes: [.parent(flow, nil), .dereference(hold(flow))]),
@@ -83,6 +92,7 @@ extension Trace {
 
 /// Names that would be markup, a command or a path if they were not escaped.
 package let hostileNames: [String] = [
-  "a\"b'c", "<script>alert(1)</script>", "x]]>y", "a|b", #"back\slash\n\N"#, "100%0A", "::error::x", "../../up", "two\nlines\r",
+  "a\"b'c", "<script>alert(1)</script>", "x]]>y", "a|b", #"back\slash\n\N"#, "100%0A", "::error::x", "../../up",
+  "two\nlines\r",
   "bell\u{7}\u{1B}[31m\u{FFFF}", "emoji 🧭", "画面", "a&amp;b", "<!--",
 ]

@@ -18,7 +18,9 @@ package struct SeededGenerator: RandomNumberGenerator {
   /// Damages some bytes in one of the ways in which files get damaged.
   package mutating func mutate(_ original: [UInt8]) -> [UInt8] {
     var bytes = original
-    let tokens = ["-1", "0", "99999999999999999999", "1e400", "null", "true", "[]", "{}", "\"\"", "\"Root#1\"", "\n", "#", "*", "<"]
+    let tokens = [
+      "-1", "0", "99999999999999999999", "1e400", "null", "true", "[]", "{}", "\"\"", "\"Root#1\"", "\n", "#", "*", "<",
+    ]
     for _ in 0...below(3) where !bytes.isEmpty {
       let start = below(bytes.count)
       let range = start..<min(bytes.count, start + 1 + below(40))
@@ -29,11 +31,20 @@ package struct SeededGenerator: RandomNumberGenerator {
       case 2: bytes.insert(contentsOf: Array(bytes[range]), at: below(bytes.count))
       case 3: bytes.replaceSubrange(start...start, with: pick(tokens).utf8)
       case 4: bytes = Array(bytes[..<start])
-      case 5: if let digit = bytes[start...].firstIndex(where: { $0 >= 0x30 && $0 <= 0x39 }) { bytes[digit] = 0x30 + UInt8(below(10)) }
+      case 5:
+        if let digit = bytes[start...].firstIndex(where: { $0 >= 0x30 && $0 <= 0x39 }) {
+          bytes[digit] = 0x30 + UInt8(below(10))
+        }
       case let kind:
         // Whole lines mostly leave the JSON valid, and so reach the code behind the parser.
         let (one, other) = (below(lines.count), below(lines.count))
-        if kind == 6 { lines.swapAt(one, other) } else if kind == 7 { lines.remove(at: one) } else { lines.insert(lines[one], at: other) }
+        if kind == 6 {
+          lines.swapAt(one, other)
+        } else if kind == 7 {
+          lines.remove(at: one)
+        } else {
+          lines.insert(lines[one], at: other)
+        }
         bytes = Array(lines.joined(separator: [0x0A]))
       }
     }

@@ -1,6 +1,7 @@
 import Foundation
 
-package let repository = URL(fileURLWithPath: #filePath).deletingLastPathComponent().deletingLastPathComponent().deletingLastPathComponent()
+package let repository = URL(fileURLWithPath: #filePath).deletingLastPathComponent().deletingLastPathComponent()
+  .deletingLastPathComponent()
 
 package struct Output: Sendable, CustomStringConvertible {
   package let status: Int32
@@ -32,19 +33,28 @@ package final class Scratch: Sendable {
   /// Every file under a folder, with its content.
   package func files(in name: String) -> [String: Data] {
     let paths = FileManager.default.subpaths(atPath: self[name]) ?? []
-    return Dictionary(uniqueKeysWithValues: paths.compactMap { path in FileManager.default.contents(atPath: self["\(name)/\(path)"]).map { (path, $0) } })
+    return Dictionary(
+      uniqueKeysWithValues: paths.compactMap { path in
+        FileManager.default.contents(atPath: self["\(name)/\(path)"]).map { (path, $0) }
+      })
   }
 }
 
 /// Runs a program to its end. The waiting is done on a thread of its own, so that other tests go on meanwhile.
 @discardableResult
-package func run(_ arguments: [String], in folder: URL = repository, environment: [String: String] = [:]) async throws -> Output {
+package func run(_ arguments: [String], in folder: URL = repository, environment: [String: String] = [:]) async throws
+  -> Output
+{
   let scratch = try Scratch()
   let process = Process()
   process.executableURL = URL(fileURLWithPath: "/bin/sh")
-  process.arguments = ["-c", #"out=$1 err=$2; shift 2; "$@" > "$out" 2> "$err" < /dev/null"#, "sh", scratch["out"], scratch["err"]] + arguments
+  process.arguments =
+    ["-c", #"out=$1 err=$2; shift 2; "$@" > "$out" 2> "$err" < /dev/null"#, "sh", scratch["out"], scratch["err"]]
+    + arguments
   process.currentDirectoryURL = folder
-  process.environment = ProcessInfo.processInfo.environment.merging(["SWIFT_BACKTRACE": "enable=no"].merging(environment) { $1 }) { $1 }
+  process.environment = ProcessInfo.processInfo.environment.merging(
+    ["SWIFT_BACKTRACE": "enable=no"].merging(environment) { $1 }
+  ) { $1 }
   let status: Int32 = try await withCheckedThrowingContinuation { continuation in
     Thread.detachNewThread {
       continuation.resume(
@@ -55,7 +65,9 @@ package func run(_ arguments: [String], in folder: URL = repository, environment
         })
     }
   }
-  func text(_ name: String) -> String { String(decoding: FileManager.default.contents(atPath: scratch[name]) ?? Data(), as: UTF8.self) }
+  func text(_ name: String) -> String {
+    String(decoding: FileManager.default.contents(atPath: scratch[name]) ?? Data(), as: UTF8.self)
+  }
   return Output(status: status, text: text("out"), errors: text("err"))
 }
 

@@ -7,7 +7,9 @@ struct ModalTests {
   @Test func aSecondOrWindowlessPresentationIsIgnored() async {
     let rig = await Rig("A")
     let (first, detached) = (await rig.present(Probe("first")), Probe("detached"))
-    for presenter in [rig.stack, detached] { presenter.present(Probe("late"), animated: true) { rig.log.add("completed") } }
+    for presenter in [rig.stack, detached] {
+      presenter.present(Probe("late"), animated: true) { rig.log.add("completed") }
+    }
     await rig.user.settle()
     #expect(rig.stack.presentedViewController === first && detached.presentedViewController == nil)
     #expect(rig.log.take("completed").isEmpty)
@@ -54,7 +56,10 @@ struct ModalTests {
     rig.stack.dismiss(animated: animated) { rig.log.add("dismissed") }
     await rig.user.settle()
     // The presentation delegate hears nothing of a dismissal from code.
-    #expect(rig.log.take() == ["modal willAppear", "modal didAppear", "presented", "modal willDisappear", "modal didDisappear", "dismissed"])
+    #expect(
+      rig.log.take() == [
+        "modal willAppear", "modal didAppear", "presented", "modal willDisappear", "modal didDisappear", "dismissed",
+      ])
   }
 
   @Test func aSwipeDownTellsTheDelegate() async throws {

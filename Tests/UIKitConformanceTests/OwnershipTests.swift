@@ -38,7 +38,8 @@ struct OwnershipTests {
     let (rig, inner) = (await Rig("A"), Probe("inner"))
     let modal = await rig.present(UINavigationController(rootViewController: inner), from: rig.stack.topViewController)
     #expect(inner.presentingViewController === rig.stack)
-    #expect(rig.stack.topViewController?.presentedViewController === modal && rig.stack.presentedViewController === modal)
+    #expect(
+      rig.stack.topViewController?.presentedViewController === modal && rig.stack.presentedViewController === modal)
   }
 
   @Test func replacingTheRootLeavesItsModalUpAndBothAlive() async {

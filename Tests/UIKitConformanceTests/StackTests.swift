@@ -52,14 +52,18 @@ struct StackTests {
     rig.log.take()
     for stack in [rig.stack, detached, unselected] { stack.pushViewController(Probe("new"), animated: true) }
     await rig.user.settle()
-    #expect([rig.stack, detached, unselected].map(\.viewControllers.count) == [3, 2, 2] && rig.log.take("didShow").isEmpty)
+    #expect(
+      [rig.stack, detached, unselected].map(\.viewControllers.count) == [3, 2, 2] && rig.log.take("didShow").isEmpty)
   }
 
   @Test func aPushRunsItsCallbacksInOrder() async {
     let rig = await Rig("A")
     rig.stack.pushViewController(Probe("B", rig.log), animated: true)
     await rig.user.settle()
-    #expect(rig.log.take("Move", "ppear") == ["B willMove", "A willDisappear", "B willAppear", "A didDisappear", "B didAppear", "B didMove"])
+    #expect(
+      rig.log.take("Move", "ppear") == [
+        "B willMove", "A willDisappear", "B willAppear", "A didDisappear", "B didAppear", "B didMove",
+      ])
   }
 
   @Test func aPopRunsItsCallbacksInOrder() async throws {
@@ -67,7 +71,9 @@ struct StackTests {
     let leaver = try #require(rig.stack.popViewController(animated: true) as? Probe)
     await rig.user.settle()
     #expect(
-      rig.log.take("Move", "ppear") == ["B willMove(nil)", "B willDisappear", "A willAppear", "B didDisappear", "B didMove(nil)", "A didAppear"])
+      rig.log.take("Move", "ppear") == [
+        "B willMove(nil)", "B willDisappear", "A willAppear", "B didDisappear", "B didMove(nil)", "A didAppear",
+      ])
     #expect(leaver.flagsWhenLeaving?.isMoving == true && leaver.flagsWhenLeaving?.isDismissed == false)
   }
 

@@ -16,6 +16,7 @@ const currentStep = async () => parseInt(await browser.text("#position"), 10);
 
 async function atStep(step) {
   const file = `${String(step).padStart(4, "0")}.svg`;
+  await browser.until("document.querySelector('#steps [aria-current]')");
   await browser.until(`${picture}.src.endsWith("${file}") && ${picture}.complete && ${picture}.naturalWidth`);
   assert.strictEqual(await currentStep(), step);
 }
@@ -112,7 +113,7 @@ const scenarios = {
       await openFinding(index);
       await browser.until(`document.querySelector("#details h3").textContent.startsWith(${JSON.stringify(subject)})`);
       await browser.click("#home");
-      await browser.until("!overview.hidden");
+      await browser.until("!overview.hidden && !steps.children.length");
     }
     assert.strictEqual(await browser.count("body script"), 2);
   },

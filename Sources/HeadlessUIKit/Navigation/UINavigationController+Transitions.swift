@@ -84,7 +84,8 @@ extension UINavigationController {
 
   private func schedule(animated: Bool, interactive: Bool, isPop: Bool) {
     // Unanimated changes of one turn share a transition, as UIKit lays out only once.
-    let transition = Transition(from: links.shown, to: links.children.last, animated: animated, interactive: interactive)
+    let transition = Transition(
+      from: links.shown, to: links.children.last, animated: animated, interactive: interactive)
     links.stackTransitions.current = transition
     later { [self] in
       guard links.stackTransitions.current === transition else { return }

@@ -21,7 +21,9 @@ package struct Comparison: Sendable {
     let oldFindings = Dictionary(uniqueKeysWithValues: old.findings.map { ($0.fingerprint, $0) })
     let oldTests = Dictionary(uniqueKeysWithValues: old.verdicts.map { ($0.test.name, $0.test) })
     let newTests = Dictionary(uniqueKeysWithValues: new.verdicts.map { ($0.test.name, $0.test) })
-    divergences = new.verdicts.compactMap { verdict in oldTests[verdict.test.name].flatMap { Divergence(old: $0, new: verdict.test) } }
+    divergences = new.verdicts.compactMap { verdict in
+      oldTests[verdict.test.name].flatMap { Divergence(old: $0, new: verdict.test) }
+    }
 
     for finding in new.findings {
       guard let before = oldFindings[finding.fingerprint] else {
@@ -30,7 +32,9 @@ package struct Comparison: Sendable {
       }
       let counts = Dictionary(uniqueKeysWithValues: before.occurrences.map { ($0.test, $0.count) })
       // A test that did not meet the bug before may only have grown longer, so it takes a rise in one that did.
-      func hasGrown(_ occurrence: Finding.Occurrence) -> Bool { counts[occurrence.test].map { occurrence.count > $0 } ?? false }
+      func hasGrown(_ occurrence: Finding.Occurrence) -> Bool {
+        counts[occurrence.test].map { occurrence.count > $0 } ?? false
+      }
       let grown = finding.occurrences.filter(hasGrown)
       if grown.isEmpty {
         unchanged.append(finding)

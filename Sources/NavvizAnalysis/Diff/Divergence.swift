@@ -35,7 +35,8 @@ package struct Divergence: Sendable {
     var bySubject: [String: Int] = [:]
     var previous: Int?
     for row in rows {
-      guard row.old == nil || row.new == nil, let step = row.new.map({ new.steps[$0 - 1] }) ?? row.old.map({ old.steps[$0 - 1] })
+      guard row.old == nil || row.new == nil,
+        let step = row.new.map({ new.steps[$0 - 1] }) ?? row.old.map({ old.steps[$0 - 1] })
       else {
         previous = nil
         continue
@@ -43,7 +44,9 @@ package struct Divergence: Sendable {
       let side = row.new == nil ? "baseline" : "candidate"
       let key = step.subject.map { side + $0 }
       let index = key.flatMap { bySubject[$0] } ?? previous ?? differences.count
-      if index == differences.count { differences.append(Difference(rows: [], summary: "only in the \(side): \(step.summary)")) }
+      if index == differences.count {
+        differences.append(Difference(rows: [], summary: "only in the \(side): \(step.summary)"))
+      }
       differences[index].rows.append(row)
       if let key { bySubject[key] = index }
       previous = index
@@ -67,7 +70,9 @@ package struct Divergence: Sendable {
     let (leftKeys, rightKeys) = (left.map(\.key), right.map(\.key))
     let head = zip(leftKeys, rightKeys).prefix { $0 == $1 }.count
     let tail = zip(leftKeys[head...].reversed(), rightKeys[head...].reversed()).prefix { $0 == $1 }.count
-    let (leftMiddle, rightMiddle) = (Array(leftKeys[head..<left.count - tail]), Array(rightKeys[head..<right.count - tail]))
+    let (leftMiddle, rightMiddle) = (
+      Array(leftKeys[head..<left.count - tail]), Array(rightKeys[head..<right.count - tail])
+    )
     var (removed, inserted) = (Set(leftMiddle.indices), Set(rightMiddle.indices))
     if min(leftMiddle.count, rightMiddle.count) > 0, max(leftMiddle.count, rightMiddle.count) <= alignmentLimit {
       (removed, inserted) = ([], [])

@@ -43,7 +43,8 @@ package struct IgnoreList: Sendable {
     guard !bytes.contains(0) else {
       throw SyntaxError(line: 1, description: "this is not a text file. Save it as UTF-8")
     }
-    let lines = String(decoding: bytes, as: UTF8.self).split(omittingEmptySubsequences: false, whereSeparator: \.isNewline)
+    let lines = String(decoding: bytes, as: UTF8.self).split(
+      omittingEmptySubsequences: false, whereSeparator: \.isNewline)
     for (index, line) in lines.enumerated() {
       let text = line.trimmingCharacters(in: .whitespaces)
       guard !text.isEmpty, !text.hasPrefix("#") else { continue }
@@ -57,7 +58,8 @@ package struct IgnoreList: Sendable {
       guard !reason.isEmpty else {
         throw SyntaxError(
           line: index + 1,
-          description: "\(pattern.prefix(80)) has no reason. Write it as `\(pattern.prefix(80))  # why this is accepted`")
+          description:
+            "\(pattern.prefix(80)) has no reason. Write it as `\(pattern.prefix(80))  # why this is accepted`")
       }
       rules.append(Rule(pattern: String(pattern), reason: String(reason), line: index + 1))
     }
@@ -66,7 +68,9 @@ package struct IgnoreList: Sendable {
   /// The default ignore file in a folder, or in the nearest folder above it within the same repository.
   package static func defaultFile(near folder: URL) -> URL? {
     var folder = folder.standardizedFileURL
-    func exists(_ name: String) -> Bool { FileManager.default.fileExists(atPath: folder.appendingPathComponent(name).path) }
+    func exists(_ name: String) -> Bool {
+      FileManager.default.fileExists(atPath: folder.appendingPathComponent(name).path)
+    }
     while !exists(defaultFileName) {
       if exists(".git") || folder.pathComponents.count <= 1 { return nil }
       folder.deleteLastPathComponent()
@@ -81,7 +85,9 @@ package struct IgnoreList: Sendable {
     var byObject: [[String]: [Rule]] = [:]
     for finding in findings {
       let types = [finding.leak.subject] + finding.leak.path.dropFirst().filter { !$0.isClosure }.map(\.type)
-      let matching = rules.filter { $0.pattern.lowercased() == finding.fingerprint || types.contains(where: $0.matches) }
+      let matching = rules.filter {
+        $0.pattern.lowercased() == finding.fingerprint || types.contains(where: $0.matches)
+      }
       guard !matching.isEmpty else { continue }
       covering[finding.fingerprint] = matching
       for occurrence in finding.occurrences { byObject[[occurrence.test, occurrence.leak.object]] = matching }

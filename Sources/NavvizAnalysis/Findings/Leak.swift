@@ -36,7 +36,8 @@ package struct Leak: Equatable, Sendable {
   package var subject: String { object.typeName }
 
   init(
-    _ kind: Kind, of life: Life, path: [Hop], holder: Entity?, step: Int, shownAt: Range<Int>? = nil, in test: TestRecord
+    _ kind: Kind, of life: Life, path: [Hop], holder: Entity?, step: Int, shownAt: Range<Int>? = nil,
+    in test: TestRecord
   ) {
     self.kind = kind
     self.path = path

@@ -53,5 +53,7 @@ package struct Report: Sendable {
   package var readsHeap: Bool { verdicts.allSatisfy(\.test.readsHeap) }
 
   /// The leaks of a test that are not ignored.
-  package func leaks(in verdict: Verdict) -> [Leak] { verdict.leaks.filter { !ignoredFingerprints.contains($0.fingerprint) } }
+  package func leaks(in verdict: Verdict) -> [Leak] {
+    verdict.leaks.filter { !ignoredFingerprints.contains($0.fingerprint) }
+  }
 }

@@ -81,7 +81,8 @@ package struct Verdict: Sendable {
         continue
       }
       var leak = Leak(
-        .orphaned, of: orphan.life, path: orphan.path.hops, holder: orphan.path.holder, step: orphan.exit.step, in: test)
+        .orphaned, of: orphan.life, path: orphan.path.hops, holder: orphan.path.holder, step: orphan.exit.step, in: test
+      )
       leak.delegateChange = orphan.exit.delegateChange
       leaks.append(leak)
     }

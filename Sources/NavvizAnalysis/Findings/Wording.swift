@@ -14,7 +14,8 @@ extension Leak {
     if let link = path.firstIndex(where: \.isPresentation) { return link }
     if kind == .retained, isScreenOwned, path.last?.isClosure == false, !path.contains(where: \.isUIKit) { return 0 }
     if kind == .retained, let closure = path.lastIndex(where: \.isClosure) { return closure }
-    if kind == .orphaned || kind == .accumulating, let list = path.lastIndex(where: { $0.isCollection && !$0.isUIKit }) {
+    if kind == .orphaned || kind == .accumulating, let list = path.lastIndex(where: { $0.isCollection && !$0.isUIKit })
+    {
       return list
     }
     // In a cycle through a stack, the mistake is to hold the stack.

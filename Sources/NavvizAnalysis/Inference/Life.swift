@@ -62,7 +62,8 @@ final class Life {
   var isKeptOnPurpose: Bool { entity.isReusable || cameBack }
   /// The nearest coordinator above this one that is still alive, by holding or else by opening.
   var survivingElder: Life? {
-    sequence(first: self) { $0.lastParent ?? $0.opener }.prefix(TraceLimits.nesting).dropFirst().first(where: \.entity.isAlive)
+    sequence(first: self) { $0.lastParent ?? $0.opener }.prefix(TraceLimits.nesting).dropFirst().first(
+      where: \.entity.isAlive)
   }
   var ancestors: some Sequence<Life> { sequence(first: self, next: \.parent).dropFirst() }
 

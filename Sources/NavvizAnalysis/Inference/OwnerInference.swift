@@ -56,7 +56,9 @@ struct OwnerInference {
 
     for screen in replay.arrived where screen.entity.kind == .screen {
       // A screen that a cancelled swipe puts back has not really been away.
-      if let exit = screen.exit, exit.step > replay.lastSettled, screen.owner != nil || screen.formerOwner != nil { continue }
+      if let exit = screen.exit, exit.step > replay.lastSettled, screen.owner != nil || screen.formerOwner != nil {
+        continue
+      }
       let limit = expected[screen.entity] ?? newest
       let decision = search.owner(of: screen, upTo: limit)
       give(screen, to: decision.owner)

@@ -100,7 +100,9 @@ struct OwnerSearch {
     for (distance, container) in containers.enumerated() where !isSpokenFor {
       guard distance == 0 || candidates.isEmpty else { break }
       // Beyond a stack that has screens already, a link to an outer container says nothing about this screen.
-      if distance > 0, screen.entity.host?.kind == .stack, screen.entity.host?.children.first !== screen.entity { break }
+      if distance > 0, screen.entity.host?.kind == .stack, screen.entity.host?.children.first !== screen.entity {
+        break
+      }
       candidates += screenless.filter { isLinked($0, toContainer: container) }
     }
     if isSpokenFor, candidates.isEmpty { return nil }
@@ -145,7 +147,8 @@ struct OwnerSearch {
     let fromScreen = screen.entity.outgoing.filter { $0.target.isCoordinator && $0.target !== screen.entity }
     // A router or a service that several coordinators hold leads from each of them to the screen by the same field.
     let held = toScreen.filter { edge in
-      edge.path.count == 1 || !toScreen.contains { $0.source !== edge.source && $0.path.dropFirst() == edge.path.dropFirst() }
+      edge.path.count == 1
+        || !toScreen.contains { $0.source !== edge.source && $0.path.dropFirst() == edge.path.dropFirst() }
     }
     // A delegate or a service that the screens of another flow have too does not mark this one as the target's.
     let pointed = fromScreen.filter { edge in

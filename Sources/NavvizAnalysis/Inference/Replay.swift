@@ -24,7 +24,9 @@ final class Replay {
   private var mark: Int = 0
 
   deinit {
-    for life in lives { (life.owner, life.formerOwner, life.parent, life.lastParent, life.opener) = (nil, nil, nil, nil, nil) }
+    for life in lives {
+      (life.owner, life.formerOwner, life.parent, life.lastParent, life.opener) = (nil, nil, nil, nil, nil)
+    }
   }
 
   subscript(entity: Entity) -> Life { lives[entity.index] }
@@ -76,7 +78,8 @@ final class Replay {
       let life = self[entity]
       guard let original = life.delegateChange?.from ?? old.delegate else { continue }
       let new = entity.layout.delegate
-      life.delegateChange = new == original ? nil : DelegateChange(step: number, from: original, to: new)
+      life.delegateChange =
+        new == original ? nil : life.delegateChange ?? DelegateChange(step: number, from: original, to: new)
     }
   }
 
@@ -108,7 +111,9 @@ final class Replay {
       life.isOnStage = true
       if !entity.isCoordinator { activate(life, isInWindow: root.kind == .window) }
     }
-    for (index, child) in entity.children.enumerated() { try visit(child, root: root, depth: depth + 1, position: index) }
+    for (index, child) in entity.children.enumerated() {
+      try visit(child, root: root, depth: depth + 1, position: index)
+    }
     if let modal = entity.presented { try visit(modal, root: root, depth: depth + 1) }
   }
 
@@ -133,11 +138,13 @@ final class Replay {
     }
     let screens = departed
     for coordinator in old where coordinator.mark != mark {
-      let last = screens.first { $0 === coordinator || $0.owner === coordinator }
+      let last =
+        screens.first { $0 === coordinator || $0.owner === coordinator }
         ?? screens.first { $0.owner?.descends(from: coordinator) == true } ?? screens.first
       // With no screen leaving, a coordinator goes out of use because it or a descendant was freed or let go.
       let wasDropped = coordinator.entity.isAlive ? !step.isAction : coordinator.survivingElder == nil
-      coordinator.exit = last?.exit ?? Life.Exit(step: number, wasUnderStandIn: !hasWindow, wasDropped: wasDropped, delegateChange: nil)
+      coordinator.exit =
+        last?.exit ?? Life.Exit(step: number, wasUnderStandIn: !hasWindow, wasDropped: wasDropped, delegateChange: nil)
       coordinator.isActive = false
       if !screens.contains(coordinator) { departed.append(coordinator) }
     }

@@ -47,7 +47,9 @@ final class AccumulationRule {
   func results(excluding covered: Set<Life>) -> [(edge: Edge, step: Int)] {
     let surplus = piles.values.filter { !$0.hasFallen }.flatMap { pile -> [(edge: Edge, step: Int)] in
       let rises = pile.rises.map { rise in
-        rise.edges.filter { isSurplus(replay[$0.target]) && !covered.contains(replay[$0.target]) }.map { ($0, rise.step) }
+        rise.edges.filter { isSurplus(replay[$0.target]) && !covered.contains(replay[$0.target]) }.map {
+          ($0, rise.step)
+        }
       }
       return rises.count(where: { !$0.isEmpty }) >= Self.risesNeeded ? Array(rises.joined()) : []
     }

@@ -24,7 +24,10 @@ final class EarlyReleaseRule {
 
   func observe() {
     let step = replay.step
-    guard step.phase != .teardown else { return pending = [] }
+    guard step.phase != .teardown else {
+      pending = []
+      return
+    }
     let goesOn = step.isAction && step.action != .removeChild
     if goesOn { lastAction = replay.number }
     for index in pending.indices where goesOn { pending[index].hasTestGoneOn = true }
@@ -53,7 +56,8 @@ final class EarlyReleaseRule {
       guard edge.target === life.entity, edge.source.kind == .screen, edge.strength != .strong else { return false }
       // Another flow's screen may know it as an observer or a passing delegate, and rightly outlives it.
       let screen = replay[edge.source]
-      return screen.owner === life || screen.formerOwner === life || !life.wasEverActive && !edge.path.contains(where: \.isCollection)
+      return screen.owner === life || screen.formerOwner === life
+        || !life.wasEverActive && !edge.path.contains(where: \.isCollection)
     }
     guard !pointers.isEmpty else { return }
     // Freed with no action since the last settled state, it may just be a local variable of a test that has ended.
@@ -61,7 +65,9 @@ final class EarlyReleaseRule {
     pending.append(
       Release(
         life: life, step: replay.number, cause: followsAction ? lastAction : replay.number,
-        pointers: pointers.sorted { ($0.path.count, $0.source.index, "\($0.path)") < ($1.path.count, $1.source.index, "\($1.path)") },
+        pointers: pointers.sorted {
+          ($0.path.count, $0.source.index, "\($0.path)") < ($1.path.count, $1.source.index, "\($1.path)")
+        },
         parent: followsAction ? life.lastParent ?? life.opener : nil))
   }
 

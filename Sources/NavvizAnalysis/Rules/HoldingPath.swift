@@ -37,7 +37,8 @@ struct HoldingPath {
 extension Entity {
   /// The strong references to this object, with those that UIKit holds.
   var strongIncoming: [Edge] {
-    incoming.filter { $0.strength == .strong } + [host, presented].compactMap { $0.map { Edge(uikitFrom: $0, to: self) } }
+    incoming.filter { $0.strength == .strong }
+      + [host, presented].compactMap { $0.map { Edge(uikitFrom: $0, to: self) } }
   }
 
   /// The objects that this one keeps alive directly.
@@ -69,7 +70,8 @@ extension Edge {
   var isContainment: Bool { target.host === source && !source.outgoing.contains(self) }
   /// Whether the source keeps the target in a property of its own that is no collection and no closure.
   var isPlainProperty: Bool {
-    strength == .strong && path.allSatisfy { !$0.isCollection && !$0.isClosure } && path.dropFirst().allSatisfy(\.isInline)
+    strength == .strong && path.allSatisfy { !$0.isCollection && !$0.isClosure }
+      && path.dropFirst().allSatisfy(\.isInline)
   }
 
   static func isPresentationField(_ field: String?) -> Bool { presentationFields.contains { $0 == field } }

@@ -37,7 +37,9 @@ final class OrphanRule {
         confirmed[held] = open.removeValue(forKey: held)
       }
       // When a test's only window goes, nothing has finished: the test has.
-      if life.isSubject, step.phase != .teardown, life.exit?.wasDropped == false || replay.hasWindow { unsure.insert(life) }
+      if life.isSubject, step.phase != .teardown, life.exit?.wasDropped == false || replay.hasWindow {
+        unsure.insert(life)
+      }
     }
     for entity in replay.effects.freed { noteFreed(replay[entity]) }
     hasEnded = hasEnded || step.action == .end

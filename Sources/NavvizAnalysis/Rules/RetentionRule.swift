@@ -23,7 +23,9 @@ struct RetentionRule {
     for group in components(of: survivors) {
       let members = Set(group)
       let subjects = group.map { replay[$0] }.filter(\.isSubject)
-        .sorted { ($0.entity.isCoordinator ? 0 : 1, $0.entity.index) < ($1.entity.isCoordinator ? 0 : 1, $1.entity.index) }
+        .sorted {
+          ($0.entity.isCoordinator ? 0 : 1, $0.entity.index) < ($1.entity.isCoordinator ? 0 : 1, $1.entity.index)
+        }
       func cycle(through life: Life, usesPresentation: Bool) -> Retention? {
         HoldingPath.shortest(
           to: life.entity, usesPresentation: usesPresentation, through: members.contains, from: { $0 === life.entity }
@@ -44,8 +46,10 @@ struct RetentionRule {
       explained.formUnion(reachable(from: group) { !explained.contains($0) && !anchored.contains($0) })
     }
     // A screen or a descendant that is held on its own, beside its leaked coordinator, still belongs to that leak.
-    return results.filter { $0.cycle != nil && $0.life.entity.isCoordinator || !family(of: $0.life).contains(where: reported.contains) }
-      .sorted { $0.life.entity.index < $1.life.entity.index }
+    return results.filter {
+      $0.cycle != nil && $0.life.entity.isCoordinator || !family(of: $0.life).contains(where: reported.contains)
+    }
+    .sorted { $0.life.entity.index < $1.life.entity.index }
   }
 
   private func hasFinished(_ life: Life) -> Bool { life.isFinished && life.exit?.wasDropped == false }
@@ -61,7 +65,9 @@ struct RetentionRule {
   private func reachable(from starts: [Entity], through canEnter: (Entity) -> Bool) -> Set<Entity> {
     var (seen, pending) = (Set(starts), starts)
     while let entity = pending.popLast() {
-      for target in entity.strongTargets where canEnter(target) && seen.insert(target).inserted { pending.append(target) }
+      for target in entity.strongTargets where canEnter(target) && seen.insert(target).inserted {
+        pending.append(target)
+      }
     }
     return seen
   }

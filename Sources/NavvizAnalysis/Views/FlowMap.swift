@@ -8,7 +8,9 @@ package struct FlowMap: Equatable, Sendable {
     package let to: String
     package let label: String
 
-    package static func < (lhs: Move, rhs: Move) -> Bool { (lhs.from, lhs.to, lhs.label) < (rhs.from, rhs.to, rhs.label) }
+    package static func < (lhs: Move, rhs: Move) -> Bool {
+      (lhs.from, lhs.to, lhs.label) < (rhs.from, rhs.to, rhs.label)
+    }
   }
 
   /// The ways in which a person can end a flow.
@@ -94,7 +96,9 @@ struct FlowTracer {
     var (map, index) = (map, 0)
     for leak in leaks {
       while index < bursts.count, bursts[index].steps.upperBound < leak.step { index += 1 }
-      if index < bursts.count, bursts[index].steps.contains(leak.step) { map.moves[bursts[index].move]?.insert(leak.fingerprint) }
+      if index < bursts.count, bursts[index].steps.contains(leak.step) {
+        map.moves[bursts[index].move]?.insert(leak.fingerprint)
+      }
     }
     return map
   }
@@ -110,10 +114,14 @@ struct FlowTracer {
     let chain = Array(sequence(first: screen.entity) { $0.isPresented ? nil : $0.host })
     var offers: [(Gesture, Entity)] = []
     if let stack = chain.first(where: { $0.kind == .stack }), let beneath = stack.children.dropLast().last {
-      if !stack.layout.hidesBack { offers += [(.backButton, beneath), (.swipeBack, beneath), (.longPressBack, beneath)] }
+      if !stack.layout.hidesBack {
+        offers += [(.backButton, beneath), (.swipeBack, beneath), (.longPressBack, beneath)]
+      }
       if stack.host?.kind == .tabs, !stack.isPresented { offers.append((.tabRetap, stack.children[0])) }
     }
-    if let modal = chain.last, let presenter = modal.host, presenter.layout.isSheet { offers.append((.swipeDown, presenter)) }
+    if let modal = chain.last, let presenter = modal.host, presenter.layout.isSheet {
+      offers.append((.swipeDown, presenter))
+    }
     for (gesture, controller) in offers {
       let destination = replay[Array(sequence(first: controller, next: \.displayedChild)).last ?? controller]
       guard let next = destination.owner, next !== owner, !next.descends(from: owner) else { continue }

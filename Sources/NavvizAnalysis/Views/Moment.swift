@@ -84,7 +84,8 @@ package struct Story: Sendable {
     let (arrived, members) = (Set(replay.arrived), Set(flows))
     func controller(_ entity: Entity) -> Moment.Controller {
       Moment.Controller(
-        id: entity.id, kind: entity.kind, owner: replay[entity].owner?.entity.id, isNew: arrived.contains(replay[entity]),
+        id: entity.id, kind: entity.kind, owner: replay[entity].owner?.entity.id,
+        isNew: arrived.contains(replay[entity]),
         children: entity.children.map(controller), selected: entity.layout.selected,
         titles: entity.layout.titles, presented: entity.presented.map { [controller($0)] } ?? [])
     }

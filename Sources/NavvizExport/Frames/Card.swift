@@ -55,7 +55,10 @@ extension Drawing {
     add(box)
     guard let owner = card.owner else { return }
     let badge = Rect(x: rect.x + 6, y: rect.midY - 9, width: 18, height: 18)
-    add(Box(rect: badge, shape: .circle, text: Card.letter(ofOwner: owner), font: Font(owner < 26 ? 11 : 9, .bold), stroke: .muted))
+    add(
+      Box(
+        rect: badge, shape: .circle, text: Card.letter(ofOwner: owner), font: Font(owner < 26 ? 11 : 9, .bold),
+        stroke: .muted))
   }
 
   /// Adds a small label over a card's top right corner.
@@ -73,7 +76,9 @@ extension Drawing {
     let titleFont = Font(13, .bold)
     add(title, in: line, font: titleFont, ink: ink)
     let room = line.width - titleFont.width(of: title) - 16
-    add(hint, in: Rect(x: line.maxX - room, y: line.y, width: room, height: line.height), font: Font(12), ink: .muted, alignment: .trailing)
+    add(
+      hint, in: Rect(x: line.maxX - room, y: line.y, width: room, height: line.height), font: Font(12), ink: .muted,
+      alignment: .trailing)
   }
 
   /// Adds the title, the line under it, and a badge.

@@ -54,7 +54,9 @@ package struct DiffFrames: Frames {
   func frameNumbers(of side: KeyPath<Beat, Moment>, stepCount: Int) -> [Int] {
     var index = 0
     return (1...max(1, stepCount)).map { number in
-      while index < count - 1, beats[index][keyPath: side].number < number || beats[index + 1][keyPath: side].number == number {
+      while index < count - 1,
+        beats[index][keyPath: side].number < number || beats[index + 1][keyPath: side].number == number
+      {
         index += 1
       }
       return index + 1
@@ -73,7 +75,8 @@ package struct DiffFrames: Frames {
     drawing.heading(
       title ?? "Step \(index + 1) of \(count): \(beat.step.summary)\(beat.step.phase.remark)",
       detail: [beat.step.site?.shortDescription, name].compactMap(\.self).joined(separator: "   "),
-      badge: !added.isEmpty ? counted(added.count, "new leak").uppercased() : fixed.isEmpty ? nil : "\(fixed.count) FIXED",
+      badge: !added.isEmpty
+        ? counted(added.count, "new leak").uppercased() : fixed.isEmpty ? nil : "\(fixed.count) FIXED",
       badgeColor: added.isEmpty ? .fixed : .leak)
 
     let sides = [("BASELINE", labels.old, beat.old, beat.new), ("CANDIDATE", labels.new, beat.new, beat.old)]
@@ -88,37 +91,51 @@ package struct DiffFrames: Frames {
       painter.drawStage(of: moment, previous: nil, comparedTo: other, at: stageOrigin, in: &drawing)
     }
 
-    let leaks = added.map { ($0, "Leaked in the candidate", Color.leak) } + fixed.map { ($0, "Only in the baseline", Color.fixed) }
+    let leaks =
+      added.map { ($0, "Leaked in the candidate", Color.leak) }
+      + fixed.map { ($0, "Only in the baseline", Color.fixed) }
     let explained = Set(leaks.map(\.0.object))
-    let sentences = Self.sentences(beat.new, beat.old, "candidate", explained) + Self.sentences(beat.old, beat.new, "baseline", explained)
+    let sentences =
+      Self.sentences(beat.new, beat.old, "candidate", explained)
+      + Self.sentences(beat.old, beat.new, "baseline", explained)
     let total = leaks.count + sentences.count
-    drawing.panel(differences, total == 0 ? "NO DIFFERENCE" : counted(total, "difference").uppercased(), hint: "white = same in both builds")
+    drawing.panel(
+      differences, total == 0 ? "NO DIFFERENCE" : counted(total, "difference").uppercased(),
+      hint: "white = same in both builds")
     var y = differences.y + 36
     for (leak, prefix, color) in leaks.prefix(Self.leakLimit) {
-      rows[leak.fingerprint]?.draw(title: "\(prefix): \(leak.headline)", color: color, at: Point(x: 12, y: y), in: &drawing)
+      rows[leak.fingerprint]?.draw(
+        title: "\(prefix): \(leak.headline)", color: color, at: Point(x: 12, y: y), in: &drawing)
       y += rows[leak.fingerprint]?.height ?? 0
     }
     for sentence in sentences.prefix(Self.sentenceLimit) {
-      drawing.add(sentence, in: Rect(x: 12, y: y, width: differences.width - 24, height: 20), font: Font(14, .bold), ink: .change)
+      drawing.add(
+        sentence, in: Rect(x: 12, y: y, width: differences.width - 24, height: 20), font: Font(14, .bold), ink: .change)
       y += 22
     }
     return drawing
   }
 
-  private static func sentences(_ moment: Moment, _ other: Moment, _ side: String, _ explained: Set<ObjectID>) -> [String] {
+  private static func sentences(_ moment: Moment, _ other: Moment, _ side: String, _ explained: Set<ObjectID>)
+    -> [String]
+  {
     func screens(_ controller: Moment.Controller) -> [ObjectID] {
-      (controller.kind == .screen ? [controller.id] : []) + (controller.children + controller.presented).flatMap(screens)
+      (controller.kind == .screen ? [controller.id] : [])
+        + (controller.children + controller.presented).flatMap(screens)
     }
     func flows(_ moment: Moment) -> [ObjectID] { moment.flows.filter { !$0.isFreed }.map(\.id) }
     let shared = explained.union(flows(other)).union(other.roots.flatMap(screens))
     return flows(moment).filter { !shared.contains($0) }.map { "\($0.typeName) is alive only in the \(side)" }
-      + moment.roots.flatMap(screens).filter { !shared.contains($0) }.map { "\($0.typeName) is on stage only in the \(side)" }
+      + moment.roots.flatMap(screens).filter { !shared.contains($0) }.map {
+        "\($0.typeName) is on stage only in the \(side)"
+      }
   }
 }
 
 extension Moment {
   /// The bugs of which this moment has more leaks than another.
   func leaks(notIn other: Moment) -> [Leak] {
-    leaks.filter { leak, count in count > other.leaks.first { $0.leak.fingerprint == leak.fingerprint }?.count ?? 0 }.map(\.leak)
+    leaks.filter { leak, count in count > other.leaks.first { $0.leak.fingerprint == leak.fingerprint }?.count ?? 0 }
+      .map(\.leak)
   }
 }

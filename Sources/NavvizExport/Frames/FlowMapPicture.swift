@@ -7,12 +7,14 @@ extension FlowMap {
   /// The map for Graphviz's `dot` engine: screens as nodes, with one edge for each kind of move between two.
   package var dot: String {
     let leaking = Set(moves.filter { !$0.value.isEmpty }.keys.flatMap { [$0.from, $0.to] })
-    let names = screens.keys.sorted { (leaking.contains($0) ? 0 : 1, $0) < (leaking.contains($1) ? 0 : 1, $1) }.prefix(Self.screenLimit)
+    let names = screens.keys.sorted { (leaking.contains($0) ? 0 : 1, $0) < (leaking.contains($1) ? 0 : 1, $1) }.prefix(
+      Self.screenLimit)
     let numbers = Dictionary(uniqueKeysWithValues: names.enumerated().map { ($1, $0) })
     let owners = Set(screens.values.compactMap(\.self)).sorted()
     func label(_ text: String) -> String { Escape.dot(Font(12).fitting(text, in: 260)) }
 
-    let omitted = screens.count > names.count ? " \(counted(screens.count - names.count, "more screen")) not drawn." : ""
+    let omitted =
+      screens.count > names.count ? " \(counted(screens.count - names.count, "more screen")) not drawn." : ""
     var text = """
       // Drawn by navviz.
       digraph navviz {
@@ -25,7 +27,8 @@ extension FlowMap {
     for (number, name) in names.enumerated() {
       let owner = screens[name].flatMap(\.self)
       let fill = Card.color(ofOwner: owner.flatMap(owners.firstIndex)).rawValue
-      text += "s\(number) [id=s\(number), label=\"\(label(name))\(owner.map { "\\n(\(label($0)))" } ?? "")\", fillcolor=\"\(fill)\"];\n"
+      text +=
+        "s\(number) [id=s\(number), label=\"\(label(name))\(owner.map { "\\n(\(label($0)))" } ?? "")\", fillcolor=\"\(fill)\"];\n"
     }
     let seen = moves.keys.sorted()
     let kinds: [(moves: [Move], prefix: String, color: Color, style: String)] = [
@@ -38,7 +41,8 @@ extension FlowMap {
       for group in groups {
         guard let from = numbers[group[0].from], let to = numbers[group[0].to] else { continue }
         let lines = group.prefix(6).map { label(kind.prefix + $0.label) }.joined(separator: "\\n")
-        text += "s\(from) -> s\(to) [label=\"\(lines)\", color=\"\(kind.color.rawValue)\", fontcolor=\"\(kind.color.rawValue)\", \(kind.style)];\n"
+        text +=
+          "s\(from) -> s\(to) [label=\"\(lines)\", color=\"\(kind.color.rawValue)\", fontcolor=\"\(kind.color.rawValue)\", \(kind.style)];\n"
       }
     }
     return text + "}\n"

@@ -27,8 +27,13 @@ struct LeakRow {
     var stops = leak.path.indices.map { index -> (card: Card, label: String?, isSuspect: Bool) in
       let next = leak.path.indices.contains(index + 1) ? leak.path[index + 1].type : nil
       let label = leak.path[index].field.map { ".\($0)" } ?? "captures"
-      let card = Card(name: next ?? leak.subject, tooltip: next ?? leak.object, isCoordinator: false, look: next == nil ? .leak : .normal(.white))
-      return (card, next == nil && leak.strength != .strong ? "\(label) (\(leak.strength.rawValue))" : label, index == leak.suspectIndex)
+      let card = Card(
+        name: next ?? leak.subject, tooltip: next ?? leak.object, isCoordinator: false,
+        look: next == nil ? .leak : .normal(.white))
+      return (
+        card, next == nil && leak.strength != .strong ? "\(label) (\(leak.strength.rawValue))" : label,
+        index == leak.suspectIndex
+      )
     }
     if stops.count > Self.hopLimit {
       let gap = Card(name: "…", tooltip: "More objects, listed in the report", isCoordinator: false, look: .ghost)
@@ -37,10 +42,18 @@ struct LeakRow {
     if let holder = leak.holder {
       let owner = holder == leak.object ? nil : tree.places[holder]?.number
       let look: Card.Look = holder == leak.object ? .leak : .normal(Card.color(ofOwner: owner))
-      stops.insert((Card(name: holder.typeName, tooltip: holder, isCoordinator: owner != nil, look: look, owner: owner), nil, false), at: 0)
+      stops.insert(
+        (
+          Card(name: holder.typeName, tooltip: holder, isCoordinator: owner != nil, look: look, owner: owner), nil,
+          false
+        ), at: 0)
     } else {
-      let outside = Card(name: "outside", tooltip: "A timer, an observer, a task or a static", isCoordinator: false, look: .ghost)
-      stops = [(outside, nil, false), (Card(name: leak.subject, tooltip: leak.object, isCoordinator: true, look: .leak), "holds", false)]
+      let outside = Card(
+        name: "outside", tooltip: "A timer, an observer, a task or a static", isCoordinator: false, look: .ghost)
+      stops = [
+        (outside, nil, false),
+        (Card(name: leak.subject, tooltip: leak.object, isCoordinator: true, look: .leak), "holds", false),
+      ]
     }
 
     var cursor = Point(x: 18, y: Self.textHeight)
@@ -58,7 +71,9 @@ struct LeakRow {
 
   func draw(title: String, color: Color = .leak, at origin: Point, in drawing: inout Drawing) {
     drawing.add(title, in: Rect(x: origin.x, y: origin.y, width: width, height: 20), font: Font(14, .bold), ink: color)
-    drawing.add(leak.explanation, in: Rect(x: origin.x + 18, y: origin.y + 20, width: width - 18, height: 17), font: Font(12), ink: .muted)
+    drawing.add(
+      leak.explanation, in: Rect(x: origin.x + 18, y: origin.y + 20, width: width - 18, height: 17), font: Font(12),
+      ink: .muted)
     for link in links {
       let rect = link.rect.offset(by: origin)
       drawing.add(link.card, in: rect)
@@ -67,7 +82,8 @@ struct LeakRow {
       let isWeak = link.rect == links.last?.rect && leak.strength != .strong
       drawing.add(
         Line(
-          points: [start, Point(x: rect.x, y: rect.midY)], color: link.isSuspect ? .leak : .muted, isBold: link.isSuspect,
+          points: [start, Point(x: rect.x, y: rect.midY)], color: link.isSuspect ? .leak : .muted,
+          isBold: link.isSuspect,
           isDashed: isWeak, hasArrow: true))
       var line = Rect(x: start.x + 2, y: start.y - 19, width: link.labelWidth - 12, height: 16)
       drawing.add(label, in: line, font: Self.labelFont, alignment: .center)

@@ -60,12 +60,15 @@ struct ScenePainter {
       } else if isChanged {
         drawing.tag(rect, others == nil ? "+ NEW" : "ONLY HERE")
       }
-      guard let parent = flow.parent.flatMap({ tree.places[$0] })?.rect.offset(by: origin), !flow.isFreed else { continue }
+      guard let parent = flow.parent.flatMap({ tree.places[$0] })?.rect.offset(by: origin), !flow.isFreed else {
+        continue
+      }
       let isAdded = others == nil && moment.step.action == .addChild && moment.step.subject == flow.id
       let isHeld = leak?.leak.kind == .orphaned && !flow.isDashed
       drawing.add(
         Line(
-          points: branch(from: parent, to: rect), color: isHeld ? .leak : isAdded ? .change : others == nil ? .muted : .faint,
+          points: branch(from: parent, to: rect),
+          color: isHeld ? .leak : isAdded ? .change : others == nil ? .muted : .faint,
           isBold: isHeld || isAdded, isDashed: flow.isDashed))
     }
     let present = Set(other == nil ? [] : moment.flows.compactMap { tree.places[$0.id]?.number })
@@ -83,10 +86,16 @@ struct ScenePainter {
   private func branch(from parent: Rect, to child: Rect) -> [Point] {
     guard tree.isUpright else {
       let x = parent.maxX + 16
-      return [Point(x: parent.maxX, y: parent.midY), Point(x: x, y: parent.midY), Point(x: x, y: child.midY), Point(x: child.x, y: child.midY)]
+      return [
+        Point(x: parent.maxX, y: parent.midY), Point(x: x, y: parent.midY), Point(x: x, y: child.midY),
+        Point(x: child.x, y: child.midY),
+      ]
     }
     let y = parent.maxY + 14
-    return [Point(x: parent.midX, y: parent.maxY), Point(x: parent.midX, y: y), Point(x: child.midX, y: y), Point(x: child.midX, y: child.y)]
+    return [
+      Point(x: parent.midX, y: parent.maxY), Point(x: parent.midX, y: y), Point(x: child.midX, y: y),
+      Point(x: child.midX, y: child.y),
+    ]
   }
 
   private func caption(of leak: Leak, count: Int) -> String {
@@ -114,7 +123,8 @@ struct ScenePainter {
     }
     if case let hidden = columns.count(where: { stage.base(of: $0.key) == nil }), hidden > 0 {
       let line = Rect(x: origin.x, y: origin.y - 14, width: stage.width, height: 16)
-      drawing.add("and \(counted(hidden, "more stack"))", in: line, font: Font(12, .bold), ink: .muted, alignment: .trailing)
+      drawing.add(
+        "and \(counted(hidden, "more stack"))", in: line, font: Font(12, .bold), ink: .muted, alignment: .trailing)
     }
     drawPresentations(columns, tops: tops, laneY: origin.y + 14, in: &drawing)
 
@@ -129,7 +139,9 @@ struct ScenePainter {
       rect.y = max(rect.y, origin.y - 8)
       let name = Card.shortName(top.id.typeName)
       let leak = moment.leaks.first { entry in gone.contains { $0.id == entry.leak.object } }
-      let card = Card(name: other == nil ? name : "no \(name)", tooltip: top.id, isCoordinator: false, look: leak == nil ? .ghost : .leak)
+      let card = Card(
+        name: other == nil ? name : "no \(name)", tooltip: top.id, isCoordinator: false,
+        look: leak == nil ? .ghost : .leak)
       drawing.add(card, in: rect)
       guard other == nil else { continue }
       drawing.regions.append((top.id, rect))
@@ -139,14 +151,18 @@ struct ScenePainter {
   }
 
   /// Draws a column's cards, and returns the outline of the topmost.
-  private func drawCards(of column: Column, above base: Rect, front: ObjectID?, others: Set<ObjectID>?, in drawing: inout Drawing) -> Rect {
+  private func drawCards(
+    of column: Column, above base: Rect, front: ObjectID?, others: Set<ObjectID>?, in drawing: inout Drawing
+  ) -> Rect {
     let overflow = max(0, column.cards.count - StageLayout.rowLimit)
     var top = base
     for row in 0..<column.cards.count - overflow {
       var rect = stage.card(row: row, above: base)
       top = rect
       if overflow > 0, row == 1 {
-        drawing.add(Card(name: "\(overflow + 1) more", tooltip: "Screens that are not drawn", isCoordinator: false, look: .ghost), in: rect)
+        drawing.add(
+          Card(name: "\(overflow + 1) more", tooltip: "Screens that are not drawn", isCoordinator: false, look: .ghost),
+          in: rect)
         continue
       }
       let (screen, depth) = column.cards[row == 0 ? 0 : row + overflow]
@@ -156,7 +172,9 @@ struct ScenePainter {
         top = Rect(x: rect.x - 5, y: rect.y - 5 - cap, width: rect.width + 10, height: rect.height + 10 + cap)
         drawing.add(Box(rect: top, shape: .square, fill: others == nil ? .ink : .muted))
         if cap > 0 {
-          drawing.add("ON SCREEN", in: Rect(x: top.x + 9, y: top.y + 3, width: top.width - 18, height: 17), font: Font(12, .bold), ink: .white)
+          drawing.add(
+            "ON SCREEN", in: Rect(x: top.x + 9, y: top.y + 3, width: top.width - 18, height: 17), font: Font(12, .bold),
+            ink: .white)
         }
       }
       (rect.x, rect.width) = (rect.x + min(depth, 2) * 8, rect.width - min(depth, 2) * 8)

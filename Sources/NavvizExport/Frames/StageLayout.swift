@@ -32,7 +32,9 @@ struct StageLayout {
     self.cardWidth = cardWidth
     for moment in moments where moment.step.action != .free {
       var builder = Builder()
-      for (index, root) in moment.roots.filter({ $0.kind == .window }).enumerated() { builder.add(root, at: [index, 0]) }
+      for (index, root) in moment.roots.filter({ $0.kind == .window }).enumerated() {
+        builder.add(root, at: [index, 0])
+      }
       homes.merge(builder.homes) { first, _ in first }
     }
     var keys: Set<[Int]> = []
@@ -50,7 +52,9 @@ struct StageLayout {
 
   /// The place of a column's label, or nil for a column beyond the limit.
   func base(of key: [Int]) -> Rect? {
-    positions[key].map { Rect(x: $0 * (cardWidth + 14), y: height - Self.baseHeight, width: cardWidth, height: Self.baseHeight) }
+    positions[key].map {
+      Rect(x: $0 * (cardWidth + 14), y: height - Self.baseHeight, width: cardWidth, height: Self.baseHeight)
+    }
   }
 
   func card(row: Int, above base: Rect) -> Rect {
@@ -67,8 +71,12 @@ struct StageLayout {
       detached.add(root, at: homes[root.id] ?? [spare, 0])
       if homes[root.id] == nil { spare += 1 }
       // While its place is still taken, as just before a root swap, a container that is being built is left out.
-      guard !detached.columns.contains(where: { new in builder.columns.contains { $0.key == new.key } }) else { continue }
-      builder.columns += detached.columns.map { Column(key: $0.key, label: "No window", isActive: false, cards: $0.cards) }
+      guard !detached.columns.contains(where: { new in builder.columns.contains { $0.key == new.key } }) else {
+        continue
+      }
+      builder.columns += detached.columns.map {
+        Column(key: $0.key, label: "No window", isActive: false, cards: $0.cards)
+      }
     }
     return builder.columns
   }
@@ -77,7 +85,9 @@ struct StageLayout {
     var columns: [Column] = []
     var homes: [ObjectID: [Int]] = [:]
 
-    mutating func add(_ controller: Moment.Controller, at key: [Int], label: String? = nil, isActive: Bool = true, depth: Int = 0) {
+    mutating func add(
+      _ controller: Moment.Controller, at key: [Int], label: String? = nil, isActive: Bool = true, depth: Int = 0
+    ) {
       if controller.kind != .window, !controller.children.isEmpty { homes[controller.id] = key }
       let index = columns.lastIndex { $0.key == key }
       let row = index.map { columns[$0].cards.count } ?? 0
@@ -97,7 +107,9 @@ struct StageLayout {
           label: (title.isEmpty ? "Tab \(position + 1)" : "\(title) tab") + (isSelected ? " (active)" : ""),
           isActive: isActive && isSelected)
       }
-      for modal in controller.presented { add(modal, at: [key[0], key[1] + 1], label: key[1] == 0 ? "Modal" : "Modal \(key[1] + 1)") }
+      for modal in controller.presented {
+        add(modal, at: [key[0], key[1] + 1], label: key[1] == 0 ? "Modal" : "Modal \(key[1] + 1)")
+      }
     }
   }
 }

@@ -14,6 +14,8 @@ package struct StepFrames: Frames {
   static let padding: Int = 16
   static let gap: Int = 12
   private static let leakLimit: Int = 8
+  /// Where the tree and the stacks together are wider than this, the stacks and the leaks change places.
+  private static let widthLimit: Int = 1_900
 
   private let story: Story
   private let painter: ScenePainter
@@ -26,16 +28,24 @@ package struct StepFrames: Frames {
     self.story = story
     let painter = ScenePainter(beats: story.moments.map { [$0] })
     let (tree, stage) = (painter.tree, painter.stage)
-    let height = Self.panelTop + max(tree.height + 6, stage.height, 160) + Self.padding
-    var widths = (tree: max(tree.width + 2 * Self.padding, 340), stage: max(stage.width + 2 * Self.padding, 440))
-    let spare = max(0, 960 - widths.tree - widths.stage)
-    widths = (widths.tree + spare / 2, widths.stage + spare / 2)
-    treePanel = Rect(x: 0, y: Self.headingHeight, width: widths.tree, height: height)
-    stagePanel = Rect(x: widths.tree + Self.gap, y: Self.headingHeight, width: widths.stage, height: height)
-    let width = stagePanel.maxX
-    rows = painter.leaks.prefix(Self.leakLimit).map { LeakRow($0, width: width - 24, tree: tree) }
+    let treeSize = Point(
+      x: max(tree.width + 2 * Self.padding, 340), y: Self.panelTop + max(tree.height + 6, 160) + Self.padding)
+    let stageSize = Point(x: max(stage.width + 2 * Self.padding, 440), y: Self.panelTop + stage.height + Self.padding)
+    let isCrowded = treeSize.x + stageSize.x > Self.widthLimit
+    let hasLeaks = !painter.leaks.isEmpty
+    let beside = !isCrowded ? Self.gap + stageSize.x : hasLeaks ? Self.gap + 780 : 0
+    let width = max(treeSize.x + beside, stageSize.x, 972)
+    let leaksWidth = isCrowded ? width - treeSize.x - Self.gap : width
+    rows = painter.leaks.prefix(Self.leakLimit).map { LeakRow($0, width: leaksWidth - 24, tree: tree) }
     let leaksHeight = rows.reduce(36) { $0 + $1.height } + (painter.leaks.count > rows.count ? 24 : 0)
-    leakPanel = rows.isEmpty ? nil : Rect(x: 0, y: treePanel.maxY + Self.gap, width: width, height: leaksHeight)
+
+    let top = Self.headingHeight
+    let treeWidth = isCrowded ? (hasLeaks ? treeSize.x : width) : treeSize.x + (width - treeSize.x - beside) / 2
+    treePanel = Rect(x: 0, y: top, width: treeWidth, height: max(treeSize.y, isCrowded ? leaksHeight : stageSize.y))
+    let right = Rect(x: treeWidth + Self.gap, y: top, width: width - treeWidth - Self.gap, height: treePanel.height)
+    let below = Rect(x: 0, y: treePanel.maxY + Self.gap, width: width, height: isCrowded ? stageSize.y : leaksHeight)
+    stagePanel = isCrowded ? below : right
+    leakPanel = !hasLeaks ? nil : isCrowded ? right : below
     self.painter = painter
   }
 
@@ -43,19 +53,22 @@ package struct StepFrames: Frames {
 
   package func drawing(at index: Int) -> Drawing {
     let moment = story.moments[index]
-    var drawing = Drawing(width: stagePanel.maxX, height: (leakPanel ?? stagePanel).maxY)
+    var drawing = Drawing(width: stagePanel.maxX, height: max(stagePanel.maxY, leakPanel?.maxY ?? 0))
     let leakCount = moment.leaks.reduce(0) { $0 + $1.count }
     drawing.heading(
       "Step \(moment.number) of \(count): \(moment.step.summary)\(moment.step.phase.remark)",
       detail: [moment.step.site?.shortDescription, story.test.name].compactMap(\.self).joined(separator: "   "),
       badge: leakCount == 0 ? nil : counted(leakCount, "leak").uppercased())
 
-    drawing.panel(treePanel, "COORDINATORS", hint: painter.tree.isUpright ? "parent above, children below" : "parent left, children right")
+    drawing.panel(
+      treePanel, "COORDINATORS",
+      hint: painter.tree.isUpright ? "parent above, children below" : "parent left, children right")
     let treeOrigin = Point(x: treePanel.midX - painter.tree.width / 2, y: treePanel.y + Self.panelTop + 6)
     painter.drawTree(of: moment, at: treeOrigin, in: &drawing)
 
     drawing.panel(stagePanel, "SCREENS", hint: "newest on top; letter and colour = owning coordinator")
-    let stageOrigin = Point(x: stagePanel.midX - painter.stage.width / 2, y: stagePanel.maxY - Self.padding - painter.stage.height)
+    let stageOrigin = Point(
+      x: stagePanel.midX - painter.stage.width / 2, y: stagePanel.maxY - Self.padding - painter.stage.height)
     painter.drawStage(of: moment, previous: index > 0 ? story.moments[index - 1] : nil, at: stageOrigin, in: &drawing)
     if let leakPanel { drawLeaks(of: moment, in: leakPanel, of: &drawing) }
     return drawing
@@ -68,14 +81,15 @@ package struct StepFrames: Frames {
     for (index, row) in rows.enumerated() {
       if let (leak, count) = moment.leaks.first(where: { $0.leak.fingerprint == painter.leaks[index].fingerprint }) {
         let title = "\(index + 1)  \(leak.headline)\(count > 1 ? " (\(count) times)" : "")"
-        row.draw(title: title, at: Point(x: 12, y: y), in: &drawing)
+        row.draw(title: title, at: Point(x: panel.x + 12, y: y), in: &drawing)
         drawn += 1
       }
       y += row.height
     }
     guard drawn < moment.leaks.count else { return }
     let text = "and \(moment.leaks.count - drawn) more, which `navviz check` lists"
-    drawing.add(text, in: Rect(x: 12, y: y, width: panel.width - 24, height: 18), font: Font(12, .bold), ink: .leak)
+    drawing.add(
+      text, in: Rect(x: panel.x + 12, y: y, width: panel.width - 24, height: 18), font: Font(12, .bold), ink: .leak)
   }
 }
 

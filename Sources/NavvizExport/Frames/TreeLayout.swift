@@ -39,11 +39,15 @@ struct TreeLayout {
         spans[flow.id] = (old.first, index, old.order, old.parent ?? flow.parent)
       }
     }
-    func depth(_ id: ObjectID) -> Int { sequence(first: id) { spans[$0]?.parent }.prefix(Self.slotLimit).count { _ in true } }
+    func depth(_ id: ObjectID) -> Int {
+      sequence(first: id) { spans[$0]?.parent }.prefix(Self.slotLimit).count { _ in true }
+    }
 
     let root = Slot()
     var (slots, slotCount) = ([ObjectID: Slot](), 0)
-    for (id, span, _) in spans.map({ ($0.key, $0.value, depth($0.key)) }).sorted(by: { ($0.2, $0.1.order) < ($1.2, $1.1.order) }) {
+    for (id, span, _) in spans.map({ ($0.key, $0.value, depth($0.key)) }).sorted(by: {
+      ($0.2, $0.1.order) < ($1.2, $1.1.order)
+    }) {
       let parent = span.parent.flatMap { slots[$0] } ?? root
       var slot = parent.children.first { $0.busyUntil < span.first }
       if slot == nil, slotCount < Self.slotLimit {
@@ -76,7 +80,8 @@ struct TreeLayout {
     let pitch = isUpright ? Point(x: cardWidth + 14, y: 68) : Point(x: cardWidth + 32, y: 54)
     places = slots.mapValues { slot in
       let (across, down) = isUpright ? (slot.breadth, Double(slot.depth)) : (Double(slot.depth), slot.breadth)
-      let rect = Rect(x: Int(across * Double(pitch.x)), y: Int(down * Double(pitch.y)), width: cardWidth, height: Card.height)
+      let rect = Rect(
+        x: Int(across * Double(pitch.x)), y: Int(down * Double(pitch.y)), width: cardWidth, height: Card.height)
       return Place(rect: rect, number: slot.number)
     }
     width = places.values.map(\.rect.maxX).max() ?? 0

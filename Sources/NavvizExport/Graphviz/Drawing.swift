@@ -17,7 +17,9 @@ struct Rect: Hashable {
   var midX: Int { x + width / 2 }
   var midY: Int { y + height / 2 }
 
-  func inset(by amount: Int) -> Rect { Rect(x: x + amount, y: y + amount, width: width - 2 * amount, height: height - 2 * amount) }
+  func inset(by amount: Int) -> Rect {
+    Rect(x: x + amount, y: y + amount, width: width - 2 * amount, height: height - 2 * amount)
+  }
 }
 
 /// The fills are safe for colour-blind readers. Colour never carries a meaning alone.
@@ -170,10 +172,13 @@ extension Line {
     if hasArrow, let tip = points.popLast(), let last = points.last {
       position = "e,\(text(tip)) "
       points.append(
-        Point(x: tip.x - (tip.x - last.x).signum() * Self.arrowLength, y: tip.y - (tip.y - last.y).signum() * Self.arrowLength))
+        Point(
+          x: tip.x - (tip.x - last.x).signum() * Self.arrowLength,
+          y: tip.y - (tip.y - last.y).signum() * Self.arrowLength))
     }
     // A straight piece is a Bézier curve whose control points are its ends.
-    position += text(points[0]) + zip(points, points.dropFirst()).map { " \(text($0)) \(text($1)) \(text($1))" }.joined()
+    position +=
+      text(points[0]) + zip(points, points.dropFirst()).map { " \(text($0)) \(text($1)) \(text($1))" }.joined()
     return "pos=\"\(position)\", color=\"\(color.rawValue)\", penwidth=\(isBold ? 2.5 : 1.3)"
       + (isDashed ? ", style=dashed" : "") + (hasArrow ? "" : ", arrowhead=none")
   }

@@ -71,7 +71,9 @@ package final class FrameRenderer {
     let lines = withoutNames(try Graphviz.svg(from: drawing.dot(of: elements), engine: "nop2"))
     var (head, groups) = ([UInt8](), [[UInt8]]())
     for line in lines.dropLast(2) {
-      let startsGroup = line.starts(with: "<g id=\"e".utf8) || line.starts(with: "<g id=\"n".utf8) && !line.starts(with: "<g id=\"navviz".utf8)
+      let startsGroup =
+        line.starts(with: "<g id=\"e".utf8)
+        || line.starts(with: "<g id=\"n".utf8) && !line.starts(with: "<g id=\"navviz".utf8)
       if startsGroup { groups.append([]) }
       if groups.isEmpty { head += line + [newline] } else { groups[groups.count - 1] += line + [newline] }
     }

@@ -9,13 +9,17 @@ extension Outcome {
     func list(_ title: String, _ items: [String]) -> [String] {
       guard !items.isEmpty else { return [] }
       let rest = items.count > Self.markdownLimit ? ["and \(items.count - Self.markdownLimit) more"] : []
-      return ["### \(title)", (items.prefix(Self.markdownLimit) + rest).map { "- " + escape($0) }.joined(separator: "\n")]
+      return [
+        "### \(title)", (items.prefix(Self.markdownLimit) + rest).map { "- " + escape($0) }.joined(separator: "\n"),
+      ]
     }
     var blocks = ["## navviz: \(verdict)", ([counts] + remarks).map(escape).joined(separator: " ")]
     for section in sections where section.fails {
       for finding in section.findings.prefix(Self.markdownLimit) {
         let leak = finding.leak
-        let hops = leak.path.enumerated().map { $0 == leak.suspectIndex ? "**\(escape($1.description))**" : escape($1.description) }
+        let hops = leak.path.enumerated().map {
+          $0 == leak.suspectIndex ? "**\(escape($1.description))**" : escape($1.description)
+        }
         let others = finding.occurrences.count > 1 ? ", and \(counted(finding.occurrences.count - 1, "more test"))" : ""
         let facts = [
           "Path: " + (hops.isEmpty ? leak.pathText : (hops + [escape(leak.subject)]).joined(separator: " → ")),
@@ -29,7 +33,8 @@ extension Outcome {
       blocks += list("More", section.findings.dropFirst(Self.markdownLimit).map(\.leak.headline))
     }
     for section in sections where !section.fails {
-      blocks += list(section.title?.capitalizingFirst ?? "", section.findings.map { "\($0.leak.headline) (\($0.fingerprint))" })
+      blocks += list(
+        section.title?.capitalizingFirst ?? "", section.findings.map { "\($0.leak.headline) (\($0.fingerprint))" })
     }
     blocks += list("Steps that differ", (divergences ?? []).map(\.summary)) + list("Notes", notes.map(\.message))
     return blocks.joined(separator: "\n\n") + "\n"
@@ -51,27 +56,35 @@ extension Outcome {
       // Most readers show only a test's first failure, so all go into one.
       let message = found.map(\.0.leak.headline).joined(separator: "; ")
       let body = found.flatMap { Self.lines(of: $0, at: $1) }.map(Escape.xml).joined(separator: "\n")
-      let failure = "<failure type=\"\(found[0].0.leak.kind.rawValue)\" message=\"\(Escape.xml(message))\">\(body)</failure>"
+      let failure =
+        "<failure type=\"\(found[0].0.leak.kind.rawValue)\" message=\"\(Escape.xml(message))\">\(body)</failure>"
       lines += [opening + ">", "      " + failure, "    </testcase>"]
     }
-    return (lines + ["    <system-out>\(Escape.xml(counts))</system-out>", "  </testsuite>", "</testsuites>", ""]).joined(separator: "\n")
+    return (lines + ["    <system-out>\(Escape.xml(counts))</system-out>", "  </testsuite>", "</testsuites>", ""])
+      .joined(separator: "\n")
   }
 
   var annotations: String {
     let errors = sections.filter(\.fails).flatMap { section in
       section.findings.map { finding in
         let place = finding.site.map { "file=\(Escape.annotation($0.file, isProperty: true)),line=\($0.line)," } ?? ""
-        let title = "navviz: \(section.title.map { "\($0) " } ?? "")\(finding.leak.kind.rawValue) \(finding.leak.subject)"
-        let body = Self.lines(of: finding, at: finding.occurrences[0]).map { Escape.annotation($0) }.joined(separator: "%0A")
+        let title =
+          "navviz: \(section.title.map { "\($0) " } ?? "")\(finding.leak.kind.rawValue) \(finding.leak.subject)"
+        let body = Self.lines(of: finding, at: finding.occurrences[0]).map { Escape.annotation($0) }.joined(
+          separator: "%0A")
         return "::error \(place)title=\(Escape.annotation(title, isProperty: true))::\(body)\n"
       }
     }
-    return errors.joined() + "::notice title=navviz::\(Escape.annotation(([verdict + ".", counts] + remarks).joined(separator: " ")))\n"
+    return errors.joined()
+      + "::notice title=navviz::\(Escape.annotation(([verdict + ".", counts] + remarks).joined(separator: " ")))\n"
   }
 
   private static func lines(of finding: Finding, at occurrence: Finding.Occurrence) -> [String] {
     let leak = occurrence.leak
-    return ["\(leak.headline) [\(leak.fingerprint)]", leak.pathText, "In \(occurrence.summary). \(leak.explanation)", leak.fix]
+    return [
+      "\(leak.headline) [\(leak.fingerprint)]", leak.pathText, "In \(occurrence.summary). \(leak.explanation)",
+      leak.fix,
+    ]
   }
 }
 

@@ -12,7 +12,8 @@ extension Outcome {
       "unchanged": list("unchanged"), "notRun": list("notRun"),
       "divergences": divergences.map { .array($0.map(Self.json)) },
       "ignored": .array(report.ignored.map { json(of: $0.finding, in: sections[0], reason: $0.rule.reason) }),
-      "unusedIgnores": .array(report.unusedRules.map { .object(["line": .number($0.line), "pattern": .string($0.pattern)]) }),
+      "unusedIgnores": .array(
+        report.unusedRules.map { .object(["line": .number($0.line), "pattern": .string($0.pattern)]) }),
       "notes": .array(
         report.notes.map {
           .object([
@@ -22,7 +23,8 @@ extension Outcome {
         }),
       "remarks": .strings(remarks),
       "coverage": .object([
-        "tests": .number(report.verdicts.count), "steps": .number(report.stepCount), "tracked": .number(coverage.tracked),
+        "tests": .number(report.verdicts.count), "steps": .number(report.stepCount),
+        "tracked": .number(coverage.tracked),
         "inUse": .number(coverage.inUse), "finished": .number(coverage.finished), "heap": .bool(report.readsHeap),
         "exits": exitsJSON,
       ]),
@@ -39,7 +41,8 @@ extension Outcome {
       })
   }
 
-  func json(of finding: Finding, in section: Section, reason: String? = nil, occurrences: JSONValue? = nil) -> JSONValue {
+  func json(of finding: Finding, in section: Section, reason: String? = nil, occurrences: JSONValue? = nil) -> JSONValue
+  {
     let leak = finding.leak
     return .object([
       "kind": .string(leak.kind.rawValue), "subject": .string(leak.subject), "fingerprint": .string(leak.fingerprint),

@@ -42,7 +42,9 @@ package struct Outcome {
   package var fails: Bool { sections.contains { $0.fails && !$0.findings.isEmpty } }
 
   var verdict: String {
-    guard divergences != nil else { return report.findings.isEmpty ? "No findings" : counted(report.findings.count, "finding") }
+    guard divergences != nil else {
+      return report.findings.isEmpty ? "No findings" : counted(report.findings.count, "finding")
+    }
     return "Findings: " + sections.map { "\($0.findings.count) \($0.title ?? "")" }.joined(separator: ", ")
   }
 
@@ -61,7 +63,8 @@ package struct Outcome {
           + "owners in an app's own classes are not.")
     }
     if report.coverage.inUse > 0, report.coverage.finished == 0 {
-      remarks.append("No flow finished in any test, so no exit was checked. Go back in a test, or record with --back-out.")
+      remarks.append(
+        "No flow finished in any test, so no exit was checked. Go back in a test, or record with --back-out.")
     }
     if !report.ignored.isEmpty { remarks.append("\(counted(report.ignored.count, "finding")) ignored.") }
     return remarks + report.unusedRules.map { "Line \($0.line) of the ignore file is unused: \($0.pattern)" }
@@ -69,7 +72,9 @@ package struct Outcome {
 
   /// Each distinct note, with the tests that have it.
   var notes: [(message: String, tests: [String])] {
-    Dictionary(grouping: report.notes, by: \.message).map { ($0.key, $0.value.map(\.test)) }.sorted { $0.message < $1.message }
+    Dictionary(grouping: report.notes, by: \.message).map { ($0.key, $0.value.map(\.test)) }.sorted {
+      $0.message < $1.message
+    }
   }
 
   /// For each coordinator that a gesture can end, how many of those gestures the tests made.

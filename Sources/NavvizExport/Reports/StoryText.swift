@@ -11,7 +11,9 @@ extension Story {
     for moment in moments {
       let (step, label) = (moment.step, String(moment.number))
       let site = step.site.map { "  " + style($0.description, .faint) } ?? ""
-      lines.append("  \(String(repeating: " ", count: width - label.count))\(label)  \(style(step.summary + step.phase.remark))\(site)")
+      lines.append(
+        "  \(String(repeating: " ", count: width - label.count))\(label)  \(style(step.summary + step.phase.remark))\(site)"
+      )
       for leak in leaks[moment.number] ?? [] {
         lines.append(String(repeating: " ", count: width + 4) + style("LEAK \(leak.headline)", .red))
       }
@@ -41,7 +43,8 @@ extension Story {
       let inner = controller.children.enumerated().map { index, child in
         (controller.kind != .tabs ? "" : index == controller.selected ? "selected tab: " : "tab: ", child)
       }
-      let text = style(role + controller.id) + owner + (controller.id == moment.front ? style("  ON SCREEN", .bold) : "")
+      let text =
+        style(role + controller.id) + owner + (controller.id == moment.front ? style("  ON SCREEN", .bold) : "")
       return (text, inner + controller.presented.map { ("modal: ", $0) })
     }
     return lines.joined(separator: "\n") + "\n"

@@ -30,21 +30,29 @@ struct TextReport {
       if section.fails {
         blocks += section.findings.map { details(of: $0, in: section) }
       } else {
-        blocks.append(section.findings.map { "\(style(section.title ?? "", .bold)): \(style($0.leak.headline)) \(label(of: $0))" })
+        blocks.append(
+          section.findings.map { "\(style(section.title ?? "", .bold)): \(style($0.leak.headline)) \(label(of: $0))" })
       }
     }
     blocks.append(list("Steps that differ, which fails nothing:", (outcome.divergences ?? []).map(\.summary)))
-    let notes = outcome.notes.map { "\($0.message) (\($0.tests[0])\($0.tests.count > 1 ? " and \($0.tests.count - 1) more" : ""))" }
+    let notes = outcome.notes.map {
+      "\($0.message) (\($0.tests[0])\($0.tests.count > 1 ? " and \($0.tests.count - 1) more" : ""))"
+    }
     blocks.append(list("Notes, which fail nothing:", notes))
     let exits = outcome.exitCoverage.map { row in
       "\(row.coordinator): \(row.tried) of \(row.possible)\(row.untried.isEmpty ? "" : ", not \(row.untried.joined(separator: ", "))")"
     }
     if outcome.divergences == nil { blocks.append(list("Exits that the tests took:", exits)) }
-    blocks.append((outcome.remarks + [outcome.counts]).map { style($0) } + [style(outcome.verdict + ".", outcome.fails ? .red : .green)])
+    blocks.append(
+      (outcome.remarks + [outcome.counts]).map { style($0) } + [
+        style(outcome.verdict + ".", outcome.fails ? .red : .green)
+      ])
     return blocks.filter { !$0.isEmpty }.map { $0.joined(separator: "\n") + "\n" }.joined(separator: "\n")
   }
 
-  private func label(of finding: Finding) -> String { style("[\(finding.leak.kind.rawValue) \(finding.fingerprint)]", .faint) }
+  private func label(of finding: Finding) -> String {
+    style("[\(finding.leak.kind.rawValue) \(finding.fingerprint)]", .faint)
+  }
 
   private func details(of finding: Finding, in section: Outcome.Section) -> [String] {
     let leak = finding.leak
@@ -60,7 +68,9 @@ struct TextReport {
     lines.append("  what  " + style(leak.explanation))
     if let site = leak.actionSite, site != finding.site { lines.append("        " + style(site.description)) }
     lines += finding.occurrences.prefix(3).map { "  test  " + style($0.summary) }
-    if finding.occurrences.count > 3 { lines.append("        and \(counted(finding.occurrences.count - 3, "more test"))") }
+    if finding.occurrences.count > 3 {
+      lines.append("        and \(counted(finding.occurrences.count - 3, "more test"))")
+    }
     lines.append("  fix   " + style(leak.fix))
     if let path = outcome.snapshot(of: finding.occurrences[0], in: section) { lines.append("  see   " + style(path)) }
     return lines

@@ -19,7 +19,8 @@ struct Page {
   var bytes: [UInt8] {
     typealias Files = PackageResources
     func text(_ bytes: [UInt8]) -> String { String(decoding: bytes, as: UTF8.self) }
-    let script = [Files.state_js, Files.stage_js, Files.overview_js, Files.timeline_js, Files.main_js].map(text).joined()
+    let script = [Files.state_js, Files.stage_js, Files.overview_js, Files.timeline_js, Files.main_js].map(text)
+      .joined()
     // The run goes in last, so that no name in it can be taken for a placeholder.
     let page = text(Files.viewer_html)
       .replacingOccurrences(of: "/* style */", with: text(Files.viewer_css))
@@ -60,7 +61,8 @@ struct Page {
       "tests": .array(
         tests.map {
           .object([
-            "name": .string($0.name), "folder": .string(Escape.folder($0.name)), "outcome": .string($0.outcome.rawValue),
+            "name": .string($0.name), "folder": .string(Escape.folder($0.name)),
+            "outcome": .string($0.outcome.rawValue),
             "steps": .number($0.steps), "leaks": .number(leakCounts[$0.name] ?? 0),
           ])
         }),

@@ -16,14 +16,16 @@ package struct Site {
   private let progress: (_ done: Int, _ total: Int) -> Void
   private let renderer: FrameRenderer = FrameRenderer()
 
-  package init(write: @escaping (String, [UInt8]) throws -> Void, progress: @escaping (Int, Int) -> Void = { _, _ in }) {
+  package init(write: @escaping (String, [UInt8]) throws -> Void, progress: @escaping (Int, Int) -> Void = { _, _ in })
+  {
     self.write = write
     self.progress = progress
   }
 
   package static func snapshotPath(test: String, step: Int, format: PictureFormat = .svg) -> String {
     let digits = String(step)
-    return "\(snapshotsFolder)/\(Escape.folder(test))/\(String(repeating: "0", count: max(0, 4 - digits.count)))\(digits).\(format.rawValue)"
+    return
+      "\(snapshotsFolder)/\(Escape.folder(test))/\(String(repeating: "0", count: max(0, 4 - digits.count)))\(digits).\(format.rawValue)"
   }
 
   /// Writes the pictures of some of a report's tests, and for SVG the viewer.
@@ -37,11 +39,16 @@ package struct Site {
       done += story.moments.count
     }
     if !verdicts.isEmpty {
-      try write("\(Self.flowMapName).\(format.rawValue)", format == .svg ? report.flows.svg() : Array(report.flows.dot.utf8))
+      try write(
+        "\(Self.flowMapName).\(format.rawValue)", format == .svg ? report.flows.svg() : Array(report.flows.dot.utf8))
     }
     guard format == .svg else { return }
-    let tests = report.verdicts.map { Page.Test(name: $0.test.name, outcome: $0.test.outcome, steps: $0.test.steps.count) }
-    let page = Page(outcome: Outcome(report), tests: tests, hasFlowMap: !verdicts.isEmpty) { occurrence, _ in occurrence.leak.step }
+    let tests = report.verdicts.map {
+      Page.Test(name: $0.test.name, outcome: $0.test.outcome, steps: $0.test.steps.count)
+    }
+    let page = Page(outcome: Outcome(report), tests: tests, hasFlowMap: !verdicts.isEmpty) { occurrence, _ in
+      occurrence.leak.step
+    }
     try write(Self.pageName, page.bytes)
   }
 
@@ -63,7 +70,10 @@ package struct Site {
         let old = try Story(baseline.test, leaks: comparison.old.leaks(in: baseline))
         let pair = DiffFrames(old: old, new: new, labels: labels)
         (frames, data) = (pair, TestData(story: new, frames: pair))
-        positions[name] = (pair.frameNumbers(of: \.old, stepCount: old.moments.count), pair.frameNumbers(of: \.new, stepCount: new.moments.count))
+        positions[name] = (
+          pair.frameNumbers(of: \.old, stepCount: old.moments.count),
+          pair.frameNumbers(of: \.new, stepCount: new.moments.count)
+        )
       }
       try add(frames, of: name, format: .svg, data: &data) { _ in progress(tests.count, names.count) }
       tests.append(Page.Test(name: name, outcome: verdict.test.outcome, steps: frames.count))
@@ -75,7 +85,9 @@ package struct Site {
     return { test, step in positions[test].map { Self.snapshotPath(test: test, step: $0.new[step - 1]) } }
   }
 
-  private func add(_ frames: any Frames, of test: String, format: PictureFormat, data: inout TestData, progress: (Int) -> Void) throws {
+  private func add(
+    _ frames: any Frames, of test: String, format: PictureFormat, data: inout TestData, progress: (Int) -> Void
+  ) throws {
     for start in stride(from: 0, to: frames.count, by: Self.batchSize) {
       let drawings = (start..<min(start + Self.batchSize, frames.count)).map(frames.drawing)
       let files = format == .svg ? try renderer.svgs(of: drawings) : drawings.map { Array($0.dot.utf8) }
@@ -87,6 +99,7 @@ package struct Site {
     }
     guard format == .svg else { return }
     let folder = Escape.folder(test)
-    try write("\(Self.dataFolder)/\(folder).js", Array("navvizLoaded(\"\(folder)\", \(Escape.script(data.json.text)));\n".utf8))
+    try write(
+      "\(Self.dataFolder)/\(folder).js", Array("navvizLoaded(\"\(folder)\", \(Escape.script(data.json.text)));\n".utf8))
   }
 }

@@ -25,7 +25,8 @@ struct TestData {
       let (step, side) = entry
       return .object([
         "text": .string(step.summary), "site": .optional(step.site?.description), "user": .flag(step.gesture != nil),
-        "backOut": .flag(step.phase == .backOut), "leak": .flag(leakFrames.contains(index + 1)), "only": .optional(side),
+        "backOut": .flag(step.phase == .backOut), "leak": .flag(leakFrames.contains(index + 1)),
+        "only": .optional(side),
       ])
     }
     objects = story.biographies.map { life in

@@ -45,7 +45,9 @@ struct MangledName {
 
   /// Whether this names a generic class, or an optional one. Such a value is one reference whatever its arguments.
   var isGenericClass: Bool {
-    guard text.hasPrefix("?y"), text.hasSuffix("G") || text.hasSuffix("GSg"), let leadingDescriptor else { return false }
+    guard text.hasPrefix("?y"), text.hasSuffix("G") || text.hasSuffix("GSg"), let leadingDescriptor else {
+      return false
+    }
     return Memory.count(leadingDescriptor) & 0x1F == Metadata.classDescriptorKind
   }
 
@@ -62,7 +64,8 @@ struct MangledName {
       guard rest.popFirst() == "e" else { return false }
       rest = rest.drop { $0 == "A" }
       guard let context = rest.popFirst(), "gx".contains(context) else { return false }
-      return !"BCMOKWz".contains(rest.first ?? " ") || rest.first == "z" && !"BC".contains(rest.dropFirst().first ?? " ")
+      return !"BCMOKWz".contains(rest.first ?? " ")
+        || rest.first == "z" && !"BC".contains(rest.dropFirst().first ?? " ")
     }
   }
 

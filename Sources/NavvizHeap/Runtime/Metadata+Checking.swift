@@ -6,7 +6,9 @@ extension Metadata {
   /// The address may have been read from an object that another thread had freed, so every read here goes through the
   /// kernel, and every pointer that will be followed later must lead where the compiler would have put it.
   init?(checking address: UInt, depth: Int = 0) {
-    func word(_ offset: Int, from base: UInt = address) -> UInt { Memory.checkedWord(base &+ UInt(bitPattern: offset)) ?? 0 }
+    func word(_ offset: Int, from base: UInt = address) -> UInt {
+      Memory.checkedWord(base &+ UInt(bitPattern: offset)) ?? 0
+    }
     func isType(_ address: UInt) -> Bool { Metadata(checking: address, depth: depth + 1) != nil }
     func isDescriptor(_ address: UInt, ofKind kind: Int) -> Bool {
       address % 4 == 0 && navviz_is_in_image(address) && word(0, from: address) & 0x1F == kind

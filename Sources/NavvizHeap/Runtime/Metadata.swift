@@ -75,7 +75,10 @@ struct Metadata: Hashable {
 
   /// This class and its superclasses, as far as they are written in Swift.
   var lineage: [Metadata] {
-    Array(sequence(first: self) { Metadata(trusted: Memory.word($0.address, 8)) }.prefix { navviz_class_descriptor($0.address) != 0 })
+    Array(
+      sequence(first: self) { Metadata(trusted: Memory.word($0.address, 8)) }.prefix {
+        navviz_class_descriptor($0.address) != 0
+      })
   }
 
   /// The fields that this type itself declares, or nil if it was built without reflection metadata.

@@ -22,7 +22,8 @@ extension Timeline {
   @MainActor
   var hasPendingCallbacks: Bool {
     nodes.contains { node in
-      node.kind.isController && node.handle.object.map { unsafeDowncast($0, to: UIViewController.self) }?.hasPendingCallbacks == true
+      node.kind.isController
+        && node.handle.object.map { unsafeDowncast($0, to: UIViewController.self) }?.hasPendingCallbacks == true
     }
   }
 
@@ -50,7 +51,8 @@ extension Timeline {
       layout.delegate = stack.delegate.map { recorder.name(of: $0) }
       layout.hidesBack = children.count > 1 && stack.backButtonObstacle != nil
     } else if kind == .tabs {
-      layout.selected = unsafeDowncast(object, to: UITabBarController.self).selectedViewController.flatMap(children.firstIndex)
+      layout.selected = unsafeDowncast(object, to: UITabBarController.self).selectedViewController.flatMap(
+        children.firstIndex)
       layout.titles = children.map { $0.tabTitle ?? "" }
     }
     return layout

@@ -30,7 +30,9 @@ extension Recorder {
           (step.gesture, step.site, pendingGesture) = (gesture.kind, gesture.site, nil)
         }
         if action == .selectTab { step.label = subject?.tabTitle }
-        if step.label == nil, let top = (subject as? UINavigationController)?.topViewController { step.label = name(of: top) }
+        if step.label == nil, let top = (subject as? UINavigationController)?.topViewController {
+          step.label = name(of: top)
+        }
         timeline.record(step, subject: subject)
       }
     }
@@ -38,7 +40,9 @@ extension Recorder {
 
   /// Gives the step that `body` causes to the user. A tap is a step of its own, since the app decides what follows.
   @MainActor
-  package func perform(_ gesture: Gesture, label: String? = nil, in window: UIWindow, site: SourceSite?, _ body: () -> Void) {
+  package func perform(
+    _ gesture: Gesture, label: String? = nil, in window: UIWindow, site: SourceSite?, _ body: () -> Void
+  ) {
     exclusively {
       guard let timeline = timeline(staging: window) else { return }
       if gesture == .tap {

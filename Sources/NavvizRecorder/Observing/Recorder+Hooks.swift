@@ -7,7 +7,9 @@ extension Recorder {
     if call.kind == .release { return hearRelease(of: UInt(bitPattern: call.subject)) }
     let site = call.file.map { SourceSite(file: String(cString: $0), line: call.line) }
     let text = call.text.map { String(cString: $0).limitedForTrace }
-    func object(_ pointer: UnsafeRawPointer) -> AnyObject { Unmanaged<AnyObject>.fromOpaque(pointer).takeUnretainedValue() }
+    func object(_ pointer: UnsafeRawPointer) -> AnyObject {
+      Unmanaged<AnyObject>.fromOpaque(pointer).takeUnretainedValue()
+    }
     let others = UnsafeBufferPointer(start: call.others, count: call.otherCount)
 
     exclusively {

@@ -83,8 +83,10 @@ extension Timeline {
       // A reference to a freed object ended with it.
       let found = these.filter { $0.value.timeline != nil && those[$0.key] == nil }
       guard found.count > 1 else { return Array(found.keys) }
-      return found.map { (key: ($0.value.order, $0.key.path.map(\.description).joined() + $0.key.strength.rawValue), reference: $0.key) }
-        .sorted { $0.key < $1.key }.map(\.reference)
+      return found.map {
+        (key: ($0.value.order, $0.key.path.map(\.description).joined() + $0.key.strength.rawValue), reference: $0.key)
+      }
+      .sorted { $0.key < $1.key }.map(\.reference)
     }
     changes += missing(node.references, from: references).map(Change.dereference)
     changes += missing(references, from: node.references).map(Change.reference)

@@ -19,7 +19,8 @@ final class JournalFile {
 
   func append(_ entry: JournalEntry, test: Int) {
     guard !hasFailed else { return }
-    let file = descriptor ?? open("\(folder)/\(UUID().uuidString).jsonl", O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0o644)
+    let file =
+      descriptor ?? open("\(folder)/\(UUID().uuidString).jsonl", O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0o644)
     guard file >= 0 else { return fail() }
     descriptor = file
     var line = entry.line(test: test)

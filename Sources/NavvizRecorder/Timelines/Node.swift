@@ -44,7 +44,9 @@ final class Node {
     self.kind =
       kind
       ?? (object is UINavigationController
-        ? .stack : object is UITabBarController ? .tabs : object is UIViewController ? .screen : object is UIWindow ? .window : .object)
+        ? .stack
+        : object is UITabBarController
+          ? .tabs : object is UIViewController ? .screen : object is UIWindow ? .window : .object)
   }
 
   var isCoordinator: Bool { description != nil }

@@ -9,7 +9,8 @@ struct Pins {
   mutating func update(from nodes: [Node], firstCoordinator first: Int?) {
     var parents: Set<Int> = []
     for node in nodes where node.kind != .testCase {
-      for (reference, target) in node.references where reference.strength == .strong && target.isCoordinator && target !== node {
+      for (reference, target) in node.references
+      where reference.strength == .strong && target.isCoordinator && target !== node {
         // A reference from a younger coordinator, unless through a list, points back at a parent.
         guard !node.isCoordinator || node.order < target.order || reference.path[0].isCollection else { continue }
         held.insert(target.order)

@@ -128,7 +128,8 @@ package final class Recorder: @unchecked Sendable {
 
   /// Remembers a coordinator that was made where no test can be told, as in `DispatchQueue.async` under Swift Testing.
   func addStray(_ object: AnyObject, as description: Node.Description) {
-    let node = liveNode(at: address(of: object)).flatMap { $0.timeline == nil ? $0 : nil } ?? Node(object, order: tick())
+    let node =
+      liveNode(at: address(of: object)).flatMap { $0.timeline == nil ? $0 : nil } ?? Node(object, order: tick())
     if node.description == nil { strays.append(node) }
     node.description = description
     register(node)

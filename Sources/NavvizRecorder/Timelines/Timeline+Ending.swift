@@ -55,8 +55,10 @@ extension Timeline {
       let hasSurvivors = nodes.contains { $0.kind != .testCase }
       look(includesTestCase: hasSurvivors)
       if action == .end { noteUnknowns() }
-      if !recorder.readsHeap, hasSurvivors, let baseTestCase, let fixture = nodes.first(where: { $0.kind == .testCase }),
-        !fixture.hitLimit, let object = fixture.handle.object, recorder.heap.addsReferences(type(of: object), to: baseTestCase)
+      if !recorder.readsHeap, hasSurvivors, let baseTestCase,
+        let fixture = nodes.first(where: { $0.kind == .testCase }),
+        !fixture.hitLimit, let object = fixture.handle.object,
+        recorder.heap.addsReferences(type(of: object), to: baseTestCase)
       {
         fixture.hitLimit = true
         changes.append(.unread(fixture.id, path: []))
@@ -77,7 +79,8 @@ extension Recorder {
     exclusively {
       guard let journal else { return }
       let number = journal.nextTestNumber()
-      let entries = [.begin(name: test.name.limitedForTrace, readsHeap: test.readsHeap)] + test.steps.map(JournalEntry.step)
+      let entries =
+        [.begin(name: test.name.limitedForTrace, readsHeap: test.readsHeap)] + test.steps.map(JournalEntry.step)
       for entry in entries + [.end(test.outcome)] { journal.append(entry, test: number) }
     }
   }

@@ -12,7 +12,9 @@ extension Timeline {
     node.description = description
     firstCoordinator = firstCoordinator ?? node.order
     changes.append(.track(node.id, name: description.name, isReusable: description.isReusable))
-    for other in nodes where other.scan?.mentions(node.address, weakKey: node.weakKey) == true { other.needsResolving = true }
+    for other in nodes where other.scan?.mentions(node.address, weakKey: node.weakKey) == true {
+      other.needsResolving = true
+    }
     node.needsResolving = true
     if isNew { record(Step(.create, site: site), subject: object) } else { stir() }
   }
@@ -20,7 +22,9 @@ extension Timeline {
   /// Notes a fact, which is written with the next step.
   func state(_ statement: Statement, between coordinator: AnyObject, and other: AnyObject) {
     noteFreed()
-    if !node(for: coordinator).isCoordinator { track(coordinator, as: Node.Description(name: nil, isReusable: false), site: nil) }
+    if !node(for: coordinator).isCoordinator {
+      track(coordinator, as: Node.Description(name: nil, isReusable: false), site: nil)
+    }
     let (coordinator, other) = (node(for: coordinator), node(for: other))
     changes.append(statement == .owner ? .owner(other.id, coordinator.id) : .link(coordinator.id, container: other.id))
     stir()
@@ -43,7 +47,8 @@ extension Timeline {
     let new = children.map { node(for: Unmanaged<AnyObject>.fromOpaque($0).takeUnretainedValue()) }
     parent.statedChildren = new
     let shared = zip(old, new).prefix { $0 === $1 }.count
-    for child in old[shared...] where child.statedParent === parent && !new[shared...].contains(where: { $0 === child }) {
+    for child in old[shared...] where child.statedParent === parent && !new[shared...].contains(where: { $0 === child })
+    {
       restate(child, in: parent, isChild: false, site: site)
     }
     for child in new[shared...] where !old[shared...].contains(where: { $0 === child }) {

@@ -29,7 +29,9 @@ extension UIViewController {
     let reason: String
     if let existing = presentedViewController, !existing.isBeingDismissed {
       reason = "\(type(of: existing)) is presented already. Dismiss it first, or present from its own router."
-    } else if modal === self || modal.parent != nil || (modal.presentingViewController != nil && !modal.isBeingDismissed) {
+    } else if modal === self || modal.parent != nil
+      || (modal.presentingViewController != nil && !modal.isBeingDismissed)
+    {
       reason = "it is shown already. A presented flow needs a router of its own."
     } else {
       return true

@@ -24,7 +24,9 @@ enum Attribution {
   }
 
   private static func untraitedTimeline() -> Timeline? {
-    guard Recorder.shared.recordsEverything, let test = Test.current, let testCase = Test.Case.current else { return nil }
+    guard Recorder.shared.recordsEverything, let test = Test.current, let testCase = Test.Case.current else {
+      return nil
+    }
     let identity = TestCaseIdentity(testCase)
     if let known = untraited[test.id]?.last(where: { $0.identity.matches(identity) }) { return known.timeline }
     if untraited.isEmpty { atexit { Attribution.finishUntraitedTests() } }

@@ -9,7 +9,9 @@ func failureMessages(for test: TestRecord, sourceFile: String) -> [String] {
     do {
       ignoreList = try IgnoreList(data: Data(contentsOf: file))
     } catch {
-      return ["navviz cannot read \(file.path)\((error as? IgnoreList.SyntaxError).map { ":\($0.line)" } ?? ""): \(error)"]
+      return [
+        "navviz cannot read \(file.path)\((error as? IgnoreList.SyntaxError).map { ":\($0.line)" } ?? ""): \(error)"
+      ]
     }
   }
   do {

@@ -21,7 +21,8 @@ struct TestCaseIdentity {
   /// A name such as `ShopTests.Profile/goesBack(times:) [3]`, the same in every run.
   func name(in test: Test) -> String {
     let name = "\(test.id.moduleName).\(test.id.nameComponents.joined(separator: "/"))"
-    guard isParameterized, let testCase = Test.Case.current, let arguments = Self.arguments(in: testCase, depth: 3) else {
+    guard isParameterized, let testCase = Test.Case.current, let arguments = Self.arguments(in: testCase, depth: 3)
+    else {
       return name
     }
     let values = Mirror(reflecting: arguments).children.compactMap { Mirror(reflecting: $0.value).descendant("value") }
@@ -44,7 +45,8 @@ struct TestCaseIdentity {
     let mirror = Mirror(reflecting: value)
     let text =
       mirror.displayStyle == .set || mirror.displayStyle == .dictionary
-      ? "[\(mirror.children.map { describe($0.value) }.sorted().joined(separator: ", "))]" : String(describingForTest: value)
+      ? "[\(mirror.children.map { describe($0.value) }.sorted().joined(separator: ", "))]"
+      : String(describingForTest: value)
     let addresses = #"\(unknown context at \$[0-9a-f]+\)\.|:? ?0x[0-9a-f]{8,}"#
     return String(text.replacingOccurrences(of: addresses, with: "", options: .regularExpression).prefix(200))
   }

@@ -66,10 +66,13 @@ public final class NavigationDriver {
   }
 
   /// Holds the back button, and picks an earlier screen from its menu.
-  public func longPressBack(to screen: UIViewController, file: StaticString = #filePath, line: UInt = #line) async throws {
+  public func longPressBack(to screen: UIViewController, file: StaticString = #filePath, line: UInt = #line)
+    async throws
+  {
     try await perform(file: file, line: line) {
       if stage.isCovered(screen) {
-        throw GestureError(.covered, "\(name(screen)) is under the modal \(name(stage.layers.last)). Dismiss that first.")
+        throw GestureError(
+          .covered, "\(name(screen)) is under the modal \(name(stage.layers.last)). Dismiss that first.")
       }
       guard let stack = screen.parent as? UINavigationController, stage.visible.contains(stack),
         stack.viewControllers.dropLast().contains(screen)
@@ -186,7 +189,8 @@ public final class NavigationDriver {
       await nextTurn()
       quiet = stage.isBusy ? 0 : quiet + 1
       guard quiet > 0 || Date() < deadline else {
-        let message = "navviz: navigation did not settle in \(Int(Self.timeLimit)) s. Does a callback start a transition each time?\n"
+        let message =
+          "navviz: navigation did not settle in \(Int(Self.timeLimit)) s. Does a callback start a transition each time?\n"
         return (try? FileHandle.standardError.write(contentsOf: Data(message.utf8))) ?? ()
       }
     }

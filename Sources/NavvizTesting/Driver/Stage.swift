@@ -42,7 +42,8 @@ struct Stage {
 
   func requireBackButton(in stack: UINavigationController) throws(GestureError) {
     guard stack.viewControllers.count > 1, let top = stack.topViewController else {
-      throw GestureError(.noBackButton, "\(name(stack.topViewController)) is the root, so there is nothing to go back to.")
+      throw GestureError(
+        .noBackButton, "\(name(stack.topViewController)) is the root, so there is nothing to go back to.")
     }
     if let obstacle = stack.backButtonObstacle {
       throw GestureError(.noBackButton, "\(name(top)) has no back button: \(obstacle).")
@@ -82,7 +83,9 @@ struct Stage {
     layers.dropLast().contains { layer in sequence(first: screen, next: \.parent).contains(layer) }
   }
 
-  private func missing<Container>(_: Container.Type, _ what: String, otherwise reason: GestureError.Reason) -> GestureError {
+  private func missing<Container>(_: Container.Type, _ what: String, otherwise reason: GestureError.Reason)
+    -> GestureError
+  {
     guard let front = layers.last else { return GestureError(.notFound, "The window has no root view controller.") }
     if layers.dropLast().flatMap(Self.displayed).contains(where: { $0 is Container }) {
       return GestureError(.covered, "The \(what) is under the modal \(name(front)). Dismiss that first.")

@@ -51,7 +51,8 @@ public struct Exploration: Sendable, CustomStringConvertible {
 
   /// The counts, and then each finding.
   public var description: String {
-    let counts = "\(counted(stateCount, "state")) in \(counted(runCount, "run")), \(counted(coordinatorTypeCount, "coordinator type"))"
+    let counts =
+      "\(counted(stateCount, "state")) in \(counted(runCount, "run")), \(counted(coordinatorTypeCount, "coordinator type"))"
     let head = "\(isComplete ? "Finished" : "Did not finish"): \(counts), \(counted(findings.count, "finding"))."
     return ([head] + findings.map(\.description)).joined(separator: "\n\n")
   }

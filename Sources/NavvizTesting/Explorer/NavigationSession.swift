@@ -22,7 +22,8 @@ public final class NavigationSession {
   public func perform(_ name: String, file: StaticString = #filePath, line: UInt = #line) async throws {
     try await user.perform(file: file, line: line) {
       guard let body = actions.lazy.filter({ $0.name == name }).compactMap(bound).first else {
-        throw GestureError(.notFound, "The action \"\(name)\" is not offered on \(NavvizTesting.name(user.stage.visible.last)).")
+        throw GestureError(
+          .notFound, "The action \"\(name)\" is not offered on \(NavvizTesting.name(user.stage.visible.last)).")
       }
       return NavigationDriver.Touch(.tap, label: name, body)
     }
@@ -32,7 +33,8 @@ public final class NavigationSession {
   public func screen(at position: Int) throws -> UIViewController {
     let screens = try user.stage.frontStack().viewControllers
     guard screens.indices.contains(position) else {
-      throw GestureError(.notFound, "There is no screen \(position): the stack has \(screens.count), counted from zero.")
+      throw GestureError(
+        .notFound, "There is no screen \(position): the stack has \(screens.count), counted from zero.")
     }
     return screens[position]
   }

@@ -51,7 +51,9 @@ final class Search {
         if seen.insert(reached).inserted, isWithinBudget(reached) { queue.append((path + [move], reached)) }
       }
     }
-    let found = shortest.values.sorted { ($0.finding.moves.count, $0.finding.fingerprint) < ($1.finding.moves.count, $1.finding.fingerprint) }
+    let found = shortest.values.sorted {
+      ($0.finding.moves.count, $0.finding.fingerprint) < ($1.finding.moves.count, $1.finding.fingerprint)
+    }
     publish(found)
     return Exploration(
       findings: found.map(\.finding), stateCount: seen.count, runCount: runCount, isComplete: isComplete,
@@ -70,10 +72,13 @@ final class Search {
       seenMoves.formUnion(verdict.flows.moves.keys)
       newMoveRuns.append(run.record)
     }
-    func beatsKnown(_ leak: Leak, with length: Int) -> Bool { length < shortest[leak.fingerprint]?.finding.moves.count ?? .max }
+    func beatsKnown(_ leak: Leak, with length: Int) -> Bool {
+      length < shortest[leak.fingerprint]?.finding.moves.count ?? .max
+    }
     for length in min(shortestPrefix, run.moves.count)...run.moves.count
     where verdict.leaks.contains(where: { beatsKnown($0, with: length) }) {
-      let shorter = length == run.moves.count ? run : await attempt(Array(run.moves.prefix(length)), repeatsRoundTrip: false)
+      let shorter =
+        length == run.moves.count ? run : await attempt(Array(run.moves.prefix(length)), repeatsRoundTrip: false)
       for leak in shorter.verdict?.leaks ?? [] where beatsKnown(leak, with: shorter.moves.count) {
         shortest[leak.fingerprint] = (Exploration.Finding(leak: leak, moves: shorter.moves), shorter.record)
       }
@@ -130,7 +135,8 @@ final class Search {
       found.map { ("leak \($0.finding.subject) \($0.finding.fingerprint)", $0.record) }
       + newMoveRuns.enumerated().map { ("path \(String(10_001 + $0.offset).dropFirst())", $0.element) }
     for (name, record) in named {
-      Recorder.shared.publish(TestRecord(name: "\(test) / \(name)", outcome: .passed, readsHeap: record.readsHeap, steps: record.steps))
+      Recorder.shared.publish(
+        TestRecord(name: "\(test) / \(name)", outcome: .passed, readsHeap: record.readsHeap, steps: record.steps))
     }
   }
 }

@@ -35,7 +35,8 @@ package struct Step: Equatable, Sendable {
   package var changes: [Change]
 
   package init(
-    _ action: Action, subject: ObjectID? = nil, actor: ObjectID? = nil, gesture: Gesture? = nil, label: String? = nil, site: SourceSite? = nil,
+    _ action: Action, subject: ObjectID? = nil, actor: ObjectID? = nil, gesture: Gesture? = nil, label: String? = nil,
+    site: SourceSite? = nil,
     phase: Phase = .body, isSettled: Bool = false, wasAwaited: Bool = false, changes: [Change] = []
   ) {
     self.action = action

@@ -39,7 +39,9 @@ package struct TestRecord: Equatable, Sendable {
   /// What the recorder could not do, in words.
   package var notes: [String]
 
-  package init(name: String, outcome: Outcome = .unknown, readsHeap: Bool = true, steps: [Step] = [], notes: [String] = []) {
+  package init(
+    name: String, outcome: Outcome = .unknown, readsHeap: Bool = true, steps: [Step] = [], notes: [String] = []
+  ) {
     self.name = name
     self.outcome = outcome
     self.readsHeap = readsHeap

@@ -92,7 +92,9 @@ package final class Scene {
     vacate(entity)
     (entity.layout, entity.children, entity.presented) = (layout, children, presented)
     for guest in children + [presented].compactMap(\.self) {
-      guard guest.kind.isController else { throw .inconsistent("\(entity.id) holds \(guest.id), which is no controller") }
+      guard guest.kind.isController else {
+        throw .inconsistent("\(entity.id) holds \(guest.id), which is no controller")
+      }
       guard guest.host !== entity else { throw .inconsistent("\(entity.id) holds \(guest.id) twice") }
       // A controller that moves may be listed by its new container before the old one has dropped it.
       evict(guest)

@@ -49,7 +49,9 @@ struct WireStep: Decodable {
       subject: container.optionalName(.subject), actor: container.optionalName(.actor),
       gesture: container.optionalName(.gesture).flatMap(Gesture.init),
       label: container.optionalName(.label),
-      site: container.optionalName(.file).map { SourceSite(file: $0, line: try container.decode(Int.self, forKey: .line)) },
+      site: container.optionalName(.file).map {
+        SourceSite(file: $0, line: try container.decode(Int.self, forKey: .line))
+      },
       phase: container.optionalName(.phase).flatMap(Step.Phase.init) ?? .body,
       isSettled: container.flag(.settled), wasAwaited: container.flag(.awaited),
       changes: container.decode([WireChange].self, forKey: .changes).compactMap(\.model))
@@ -71,14 +73,16 @@ private struct WireChange: Decodable {
     func reference() throws -> Reference {
       // A strength that this version does not know must not be taken for a strong one.
       let strength = try container.optionalName(.strength).map { Reference.Strength(rawValue: $0) ?? .weak }
-      return try Reference(from: container.name(.id), to: container.name(.to), strength: strength ?? .strong, path: path())
+      return try Reference(
+        from: container.name(.id), to: container.name(.to), strength: strength ?? .strong, path: path())
     }
     switch try container.decode(String.self, forKey: .op) {
     case "new":
       let kind = try ObjectKind(rawValue: container.name(.kind)) ?? .object
       model = try .new(container.name(.id), kind: kind, isInherited: container.flag(.inherited))
     case "track":
-      model = try .track(container.name(.id), name: container.optionalName(.name), isReusable: container.flag(.reusable))
+      model = try .track(
+        container.name(.id), name: container.optionalName(.name), isReusable: container.flag(.reusable))
     case "layout":
       let layout = try Layout(
         children: container.decode([String].self, forKey: .children),

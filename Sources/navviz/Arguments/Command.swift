@@ -43,7 +43,8 @@ struct Command: Sendable {
         option.help + (option.choices.isEmpty ? "" : " One of: \(option.choices.joined(separator: ", ")).")
       )
     }
-    return "\(summary)\n\nUsage: \(usage)\n\n\(details)\n\nOptions:\n\(table(rows + [("-h, --help", "Show this help.")]))"
+    return
+      "\(summary)\n\nUsage: \(usage)\n\n\(details)\n\nOptions:\n\(table(rows + [("-h, --help", "Show this help.")]))"
   }
 }
 

@@ -46,12 +46,14 @@ struct Invocation {
         values[option.name] = ""
         continue
       }
-      guard let value = attached ?? (rest.first?.hasPrefix("--") == false ? rest.popFirst() : nil), !value.isEmpty else {
+      guard let value = attached ?? (rest.first?.hasPrefix("--") == false ? rest.popFirst() : nil), !value.isEmpty
+      else {
         throw misuse("\(name) needs a value: \(name) \(valueName).")
       }
       guard option.choices.isEmpty || option.choices.contains(value) else {
         let choices = option.choices.joined(separator: ", ")
-        throw misuse("\(name) cannot be \"\(value)\". It is one of: \(choices).\(suggestion(for: value, among: option.choices))")
+        throw misuse(
+          "\(name) cannot be \"\(value)\". It is one of: \(choices).\(suggestion(for: value, among: option.choices))")
       }
       values[option.name] = value
     }

@@ -29,6 +29,7 @@ extension Invocation {
     guard found.isEmpty else { return found }
     let names = report.verdicts.map(\.test.name)
     let rest = names.count > 20 ? ["  and \(names.count - 20) more"] : []
-    throw Failure("no test's name contains \"\(name)\". The trace has:", hints: names.prefix(20).map { "  - \($0)" } + rest)
+    throw Failure(
+      "no test's name contains \"\(name)\". The trace has:", hints: names.prefix(20).map { "  - \($0)" } + rest)
   }
 }

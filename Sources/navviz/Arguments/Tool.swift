@@ -22,7 +22,9 @@ enum Tool {
   static func run(_ arguments: [String]) throws -> Int32 {
     switch arguments.first {
     case nil:
-      throw Failure("no command was given.", hints: [""] + help.split(separator: "\n", omittingEmptySubsequences: false).dropLast().map(String.init))
+      throw Failure(
+        "no command was given.",
+        hints: [""] + help.split(separator: "\n", omittingEmptySubsequences: false).dropLast().map(String.init))
     case "--version":
       try Console.write("navviz \(version)\n")
     case "-h", "--help", "help":

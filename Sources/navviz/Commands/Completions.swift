@@ -1,6 +1,7 @@
 extension Command {
   static let completions: Command = Command(
-    name: "completions", summary: "Print a completion script for bash, zsh or fish.", operands: "SHELL", operandCount: 1...1,
+    name: "completions", summary: "Print a completion script for bash, zsh or fish.", operands: "SHELL",
+    operandCount: 1...1,
     details: """
       For bash or zsh, add `source <(navviz completions SHELL)` to its start-up file.
       For fish, add `navviz completions fish | source`.
@@ -8,7 +9,9 @@ extension Command {
     run: { invocation in
       let (shell, scripts) = (invocation.operands[0], ["bash": bashScript, "zsh": zshScript, "fish": fishScript])
       guard let script = scripts[shell] else {
-        throw Failure("there are no completions for \"\(shell)\". The shells are: \(scripts.keys.sorted().joined(separator: ", ")).")
+        throw Failure(
+          "there are no completions for \"\(shell)\". The shells are: \(scripts.keys.sorted().joined(separator: ", "))."
+        )
       }
       try Console.write(script)
       return ExitStatus.clean
@@ -19,8 +22,12 @@ extension Command {
   /// The branches of a `case` on "command:previous word:current word", each setting `choices`.
   private static var branches: String {
     Tool.commands.flatMap { command in
-      command.options.filter { !$0.choices.isEmpty }.map { "\(command.name):\($0.name):*) choices='\($0.choices.joined(separator: " "))' ;;" }
-        + ["\(command.name):*:-*) choices='\((command.options.flatMap(\.spellings) + ["--help"]).joined(separator: " "))' ;;"]
+      command.options.filter { !$0.choices.isEmpty }.map {
+        "\(command.name):\($0.name):*) choices='\($0.choices.joined(separator: " "))' ;;"
+      }
+        + [
+          "\(command.name):*:-*) choices='\((command.options.flatMap(\.spellings) + ["--help"]).joined(separator: " "))' ;;"
+        ]
     }.map { "    \($0)\n" }.joined()
   }
 
@@ -57,9 +64,12 @@ extension Command {
     Tool.commands.flatMap { command in
       ["complete -c navviz -f -n __fish_use_subcommand -a \(command.name) -d \"\(command.summary)\""]
         + command.options.map { option in
-          let value = option.value == nil ? "" : option.choices.isEmpty ? " -r" : " -x -a '\(option.choices.joined(separator: " "))'"
+          let value =
+            option.value == nil
+            ? "" : option.choices.isEmpty ? " -r" : " -x -a '\(option.choices.joined(separator: " "))'"
           let short = option.short.map { " -s \($0.dropFirst())" } ?? ""
-          return "complete -c navviz -n '__fish_seen_subcommand_from \(command.name)' -l \(option.name.dropFirst(2))\(short)\(value)"
+          return
+            "complete -c navviz -n '__fish_seen_subcommand_from \(command.name)' -l \(option.name.dropFirst(2))\(short)\(value)"
         }
     }.map { $0 + "\n" }.joined()
   }

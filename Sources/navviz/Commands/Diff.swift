@@ -20,7 +20,8 @@ extension Command {
       let folder = try invocation.output.map { try OutputFolder($0, willWrite: [Site.pageName]) }
       if let folder {
         guard !Files.exists(folder.file(OutputFolder.traceName)) else {
-          throw Failure("\(folder.path) holds a recording, whose pictures the diff's would replace. Choose another folder with -o.")
+          throw Failure(
+            "\(folder.path) holds a recording, whose pictures the diff's would replace. Choose another folder with -o.")
         }
         try folder.replace(sweeping: .everything) { write in
           let site = Site(write: write, progress: Console.progress("Drawing tests"))

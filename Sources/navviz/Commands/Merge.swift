@@ -4,7 +4,8 @@ import NavvizTrace
 
 extension Command {
   static let merge: Command = Command(
-    name: "merge", summary: "Join the traces of a suite that ran in shards.", operands: "TRACE…", operandCount: 1...Int.max,
+    name: "merge", summary: "Join the traces of a suite that ran in shards.", operands: "TRACE…",
+    operandCount: 1...Int.max,
     options: [.output("Where to write the joined recording. It is required."), .noSVG, .ignore],
     details: """
       Each TRACE is a trace.json or its folder. A test that two shards ran is kept

@@ -5,7 +5,8 @@ import NavvizTrace
 
 extension Command {
   static let record: Command = Command(
-    name: "record", summary: "Run tests and record their navigation.", operands: "-- COMMAND…", operandCount: 1...Int.max,
+    name: "record", summary: "Run tests and record their navigation.", operands: "-- COMMAND…",
+    operandCount: 1...Int.max,
     wrapsProgram: true,
     options: [
       .output("Where to write the trace, the pictures and the viewer. The default is \(OutputFolder.defaultPath)."),
@@ -22,7 +23,8 @@ extension Command {
 }
 
 private struct Recording {
-  static let noHeap: Option = Option(name: "--no-heap", help: "Record from the hooks alone, and read no object's memory.")
+  static let noHeap: Option = Option(
+    name: "--no-heap", help: "Record from the hooks alone, and read no object's memory.")
   static let backOut: Option = Option(
     name: "--back-out", help: "When a test's body ends, leave what it left open as a person would, and judge that too.")
   static let failOnLeak: Option = Option(name: "--fail-on-leak", help: "Exit with 1 if there are findings.")
@@ -35,7 +37,8 @@ private struct Recording {
   init(_ invocation: Invocation) throws {
     self.invocation = invocation
     ignoreList = try invocation.ignoreList()
-    folder = try OutputFolder(invocation.output ?? OutputFolder.defaultPath, willWrite: [OutputFolder.traceName, Site.pageName])
+    folder = try OutputFolder(
+      invocation.output ?? OutputFolder.defaultPath, willWrite: [OutputFolder.traceName, Site.pageName])
   }
 
   func run() throws -> Int32 {
@@ -45,7 +48,8 @@ private struct Recording {
     do {
       var tests = try journal.tests()
       if invocation.has(Self.backOut), Subprocess.interruption == 0, status != 0, !tests.isEmpty {
-        Console.warn("the command failed under --back-out. Running it again without, so that each test keeps its own outcome.")
+        Console.warn(
+          "the command failed under --back-out. Running it again without, so that each test keeps its own outcome.")
         status = try runCommand(journal: control, backsOut: false)
         tests = Self.reconcile(backedOut: tests, with: try control.tests())
       }
@@ -59,7 +63,9 @@ private struct Recording {
   }
 
   private func runCommand(journal: JournalFolder, backsOut: Bool) throws -> Int32 {
-    try Subprocess.run(invocation.operands, environment: journal.environment(readsHeap: !invocation.has(Self.noHeap), backsOut: backsOut))
+    try Subprocess.run(
+      invocation.operands, environment: journal.environment(readsHeap: !invocation.has(Self.noHeap), backsOut: backsOut)
+    )
   }
 
   /// Keeping an app alive, or leaving its screens, can upset a test that checks for just that. Its outcome is then the
@@ -73,7 +79,8 @@ private struct Recording {
         return test
       }
       if extended.outcome != test.outcome {
-        extended.notes.append("This test \(extended.outcome.rawValue) under --back-out. Its outcome is from a run without.")
+        extended.notes.append(
+          "This test \(extended.outcome.rawValue) under --back-out. Its outcome is from a run without.")
       }
       extended.outcome = test.outcome
       return extended
@@ -117,7 +124,8 @@ extension OutputFolder {
   func write(_ trace: Trace, report: Report, drawsPictures: Bool) throws {
     try replace(sweeping: .everything) { write in
       try write(Self.traceName, Array(TraceWriter.text(of: trace).utf8))
-      try Site(write: write, progress: Console.progress("Drawing steps")).add(report, drawing: drawsPictures ? report.verdicts : [])
+      try Site(write: write, progress: Console.progress("Drawing steps")).add(
+        report, drawing: drawsPictures ? report.verdicts : [])
     }
   }
 

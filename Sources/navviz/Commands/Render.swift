@@ -26,7 +26,8 @@ extension Command {
         try Site(write: write, progress: Console.progress("Drawing steps")).add(report, drawing: tests, format: format)
       }
       let steps = tests.reduce(0) { $0 + $1.test.steps.count }
-      try Console.say("Drew \(counted(steps, "step")) of \(counted(tests.count, "test")) in \(folder.file(Site.snapshotsFolder))")
+      try Console.say(
+        "Drew \(counted(steps, "step")) of \(counted(tests.count, "test")) in \(folder.file(Site.snapshotsFolder))")
       if format == .svg { try Console.say("Open \(folder.file(Site.pageName))") }
       return ExitStatus.clean
     })

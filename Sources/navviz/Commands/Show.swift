@@ -3,10 +3,12 @@ import NavvizExport
 
 extension Command {
   private static let step: Option = Option(
-    name: "--step", value: "N", help: "Show the tree and stacks at step N, and not at the first leak or the last settled step.")
+    name: "--step", value: "N",
+    help: "Show the tree and stacks at step N, and not at the first leak or the last settled step.")
 
   static let show: Command = Command(
-    name: "show", summary: "Print a test's timeline, coordinator tree and stacks.", operands: "TRACE", operandCount: 1...1,
+    name: "show", summary: "Print a test's timeline, coordinator tree and stacks.", operands: "TRACE",
+    operandCount: 1...1,
     options: [.test, step, .ignore], details: "TRACE is a trace.json or its folder.",
     run: { invocation in
       let report = try TraceFile(invocation.operands[0]).report(ignoring: invocation.ignoreList())

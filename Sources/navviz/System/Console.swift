@@ -18,7 +18,9 @@ enum Console {
 
   static func warn(_ message: String) { writeError(["navviz: warning: \(message)"]) }
 
-  static func complain(_ error: any Error) { writeError(["navviz: error: \(error)"] + ((error as? Failure)?.hints ?? [])) }
+  static func complain(_ error: any Error) {
+    writeError(["navviz: error: \(error)"] + ((error as? Failure)?.hints ?? []))
+  }
 
   /// Returns a function that shows how far some work has come, on a terminal only, and clears the line at the end.
   static func progress(_ title: String) -> (Int, Int) -> Void {

@@ -18,7 +18,9 @@ enum Files {
     ((try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []).sorted()
   }
 
-  static func join(_ folder: String, _ name: String) -> String { folder.hasSuffix("/") ? folder + name : "\(folder)/\(name)" }
+  static func join(_ folder: String, _ name: String) -> String {
+    folder.hasSuffix("/") ? folder + name : "\(folder)/\(name)"
+  }
 
   /// Reads up to `limit` bytes. Returns nil, without reading, if the file is known to be longer and must be whole.
   static func read(_ path: String, limit: Int, mustBeWhole: Bool = true) throws(Failure) -> Data? {
@@ -32,7 +34,11 @@ enum Files {
     while data.count <= limit {
       let count = Foundation.read(file, &buffer, buffer.count)
       if count == 0 { return data }
-      if count > 0 { data.append(buffer, count: count) } else if errno != EINTR { throw Failure("cannot read \(path): \(describe(errno)).") }
+      if count > 0 {
+        data.append(buffer, count: count)
+      } else if errno != EINTR {
+        throw Failure("cannot read \(path): \(describe(errno)).")
+      }
     }
     return mustBeWhole ? nil : data
   }

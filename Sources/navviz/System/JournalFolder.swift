@@ -6,16 +6,20 @@ struct JournalFolder {
   let path: String
 
   init() throws(Failure) {
-    let temporary = ProcessInfo.processInfo.environment["TMPDIR"].flatMap { $0.isEmpty ? nil : $0 } ?? NSTemporaryDirectory()
+    let temporary =
+      ProcessInfo.processInfo.environment["TMPDIR"].flatMap { $0.isEmpty ? nil : $0 } ?? NSTemporaryDirectory()
     path = URL(fileURLWithPath: temporary).appendingPathComponent("navviz-\(UUID().uuidString)").path
     guard mkdir(path, 0o700) == 0 else {
-      throw Failure("cannot make a folder for the journal in \(temporary): \(Files.describe(errno)). Set TMPDIR to another.")
+      throw Failure(
+        "cannot make a folder for the journal in \(temporary): \(Files.describe(errno)). Set TMPDIR to another.")
     }
   }
 
   /// The variables that turn the recorder on. `xcodebuild` passes a test runner only those with its prefix.
   func environment(readsHeap: Bool, backsOut: Bool) -> [String: String] {
-    let values: [RecordingVariable: String] = [.journal: path, .noHeap: readsHeap ? "" : "1", .backOut: backsOut ? "1" : ""]
+    let values: [RecordingVariable: String] = [
+      .journal: path, .noHeap: readsHeap ? "" : "1", .backOut: backsOut ? "1" : "",
+    ]
     return Dictionary(uniqueKeysWithValues: values.flatMap { [($0.rawValue, $1), ("TEST_RUNNER_" + $0.rawValue, $1)] })
   }
 
@@ -24,7 +28,9 @@ struct JournalFolder {
     let names = Files.names(in: path)
     if let marker = names.first(where: { $0.hasPrefix(JournalEntry.failurePrefix) }) {
       let cause = marker.dropFirst(JournalEntry.failurePrefix.count)
-      throw Failure("the tests could not write their journal in \(path): \(cause). Free some space, or set TMPDIR to another folder.")
+      throw Failure(
+        "the tests could not write their journal in \(path): \(cause). Free some space, or set TMPDIR to another folder."
+      )
     }
     var tests: [TestRecord] = []
     for file in names.map({ Files.join(path, $0) }) {
@@ -33,7 +39,9 @@ struct JournalFolder {
         guard let data else { throw TraceError.tooLarge("a journal is larger than \(TraceLimits.fileSize >> 20) MiB") }
         let journal = try Journal(data: data)
         if let line = journal.tornLine {
-          Console.warn("line \(line) of a journal is torn, as when a test process is killed. It was dropped, and every step before it kept.")
+          Console.warn(
+            "line \(line) of a journal is torn, as when a test process is killed. It was dropped, and every step before it kept."
+          )
         }
         tests += journal.tests
       } catch {

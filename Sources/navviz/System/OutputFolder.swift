@@ -23,7 +23,9 @@ struct OutputFolder {
   init(_ path: String, willWrite names: [String]) throws(Failure) {
     self.path = path
     for name in names { try requireFree(name) }
-    let existing = sequence(first: path) { $0.isEmpty ? nil : ($0 as NSString).deletingLastPathComponent }.first(where: Files.exists) ?? "."
+    let existing =
+      sequence(first: path) { $0.isEmpty ? nil : ($0 as NSString).deletingLastPathComponent }.first(where: Files.exists)
+      ?? "."
     guard Files.isFolder(existing) else { throw unwritable(ENOTDIR) }
     guard access(existing, W_OK) == 0 else { throw unwritable(errno) }
   }
@@ -31,7 +33,9 @@ struct OutputFolder {
   func file(_ name: String) -> String { Files.join(path, name) }
 
   /// Runs `body`, which writes files by their relative paths, and then puts them all in place.
-  func replace(sweeping sweep: Sweep, with body: (_ write: @escaping (String, [UInt8]) throws -> Void) throws -> Void) throws {
+  func replace(sweeping sweep: Sweep, with body: (_ write: @escaping (String, [UInt8]) throws -> Void) throws -> Void)
+    throws
+  {
     let staging = file(".navviz-staging-\(UUID().uuidString)")
     defer { Files.remove(staging) }
     if let code = Files.makeFolder(staging) { throw unwritable(code) }
@@ -50,7 +54,9 @@ struct OutputFolder {
       removeOwnFiles(sweep)
       try move(from: staging, to: path)
     }
-    if (path as NSString).lastPathComponent == Self.defaultPath { _ = Files.create(file(".gitignore"), bytes: Array("*\n".utf8)) }
+    if (path as NSString).lastPathComponent == Self.defaultPath {
+      _ = Files.create(file(".gitignore"), bytes: Array("*\n".utf8))
+    }
   }
 
   private func move(from source: String, to destination: String) throws(Failure) {
@@ -74,7 +80,9 @@ struct OutputFolder {
     func clear(_ folder: String, where isOurName: (Substring) -> Bool) {
       guard Files.isFolder(file(folder), followingLinks: folder == ".") else { return }
       for name in Files.names(in: file(folder)) {
-        guard let suffix = suffixes.first(where: name.hasSuffix), isOurName(name.dropLast(suffix.count)) else { continue }
+        guard let suffix = suffixes.first(where: name.hasSuffix), isOurName(name.dropLast(suffix.count)) else {
+          continue
+        }
         if isOwn("\(folder)/\(name)") { unlink(file("\(folder)/\(name)")) }
       }
       if folder != ".", !suffixes.isEmpty { rmdir(file(folder)) }
@@ -94,7 +102,8 @@ struct OutputFolder {
       "dot": "// Drawn by navviz.", "js": "navvizLoaded(",
     ]
     var status = stat()
-    guard lstat(file(name), &status) == 0, status.st_mode & S_IFMT == S_IFREG, let mark = marks[(name as NSString).pathExtension],
+    guard lstat(file(name), &status) == 0, status.st_mode & S_IFMT == S_IFREG,
+      let mark = marks[(name as NSString).pathExtension],
       let start = try? Files.read(file(name), limit: 1_024, mustBeWhole: false)
     else { return false }
     return start.range(of: Data(mark.utf8)) != nil
@@ -104,10 +113,13 @@ struct OutputFolder {
     var status = stat()
     let isBlocked = lstat(file(name), &status) == 0 ? !isOwn(name) : errno == ENOTDIR && Files.isFolder(path)
     guard isBlocked else { return }
-    throw Failure("\(file(name)) is in the way, and navviz did not write what is there. Move it, or choose another folder with -o.")
+    throw Failure(
+      "\(file(name)) is in the way, and navviz did not write what is there. Move it, or choose another folder with -o.")
   }
 
   private func unwritable(_ code: Int32) -> Failure {
-    Failure("cannot write to \(path): \(Files.describe(code)). \(code == ENOSPC ? "Free some space, or choose" : "Choose") another folder with -o.")
+    Failure(
+      "cannot write to \(path): \(Files.describe(code)). \(code == ENOSPC ? "Free some space, or choose" : "Choose") another folder with -o."
+    )
   }
 }

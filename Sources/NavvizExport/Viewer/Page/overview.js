@@ -87,7 +87,7 @@ function listTests(limit = TESTS_PER_PAGE) {
       "a",
       { href: linkTo(test, 1), "data-test": test.folder },
       split > 0 && make("small", {}, test.name.slice(0, split)),
-      test.name.slice(split),
+      breakable(test.name.slice(split)),
       test.leaks > 0 && badge(test.leaks === 1 ? "LEAK" : `${test.leaks} LEAKS`, "bad"),
       ["failed", "crashed", "skipped"].includes(test.outcome) && badge(test.outcome),
     );

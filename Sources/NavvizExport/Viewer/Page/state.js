@@ -74,6 +74,15 @@ function fill(element, children) {
 }
 
 /**
+ * Lets a long name wrap between its words.
+ * @param {string} text
+ * @returns {HTMLElement}
+ */
+function breakable(text) {
+  return make("span", {}, ...text.split(/(?<=[a-z])(?=[A-Z])/).flatMap((word) => [word, make("wbr", {})]));
+}
+
+/**
  * @param {string} text
  * @param {string} [tone]
  * @returns {HTMLElement}

@@ -21,7 +21,7 @@ function openTest(test, data) {
       "a",
       { href: linkTo(test, index + 1), tabindex: "-1" },
       make("span", { class: "number" }, String(index + 1)),
-      step.text,
+      breakable(step.text),
       step.leak && badge("LEAK", "bad"),
       step.user && !step.backOut && badge("user"),
       step.backOut && badge("back-out"),

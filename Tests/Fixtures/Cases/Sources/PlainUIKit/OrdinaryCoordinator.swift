@@ -49,7 +49,8 @@ final class OrdinaryCoordinator: NSObject, UIAdaptivePresentationControllerDeleg
   private func confirm() {
     let alert = UIAlertController(title: "Discard?", message: nil, preferredStyle: .alert)
     alert.addAction(UIAlertAction(title: "Keep", style: .cancel))
-    alert.addAction(UIAlertAction(title: "Discard", style: .destructive) { [weak self] _ in self?.tabs.dismiss(animated: true) })
+    alert.addAction(
+      UIAlertAction(title: "Discard", style: .destructive) { [weak self] _ in self?.tabs.dismiss(animated: true) })
     tabs.presentedViewController?.present(alert, animated: true, completion: nil)
   }
 }

@@ -31,7 +31,9 @@ import PortableUIKit
       navigationController.delegate = self
     }
 
-    func setRootModule(_ screen: UIViewController) { navigationController.setViewControllers([screen], animated: false) }
+    func setRootModule(_ screen: UIViewController) {
+      navigationController.setViewControllers([screen], animated: false)
+    }
 
     func push(_ screen: UIViewController, completion: (() -> Void)? = nil) {
       completions[screen] = completion
@@ -39,7 +41,9 @@ import PortableUIKit
     }
 
     func popModule() {
-      if let screen = navigationController.popViewController(animated: true) { completions.removeValue(forKey: screen)?() }
+      if let screen = navigationController.popViewController(animated: true) {
+        completions.removeValue(forKey: screen)?()
+      }
     }
 
     func present(_ screen: UIViewController, onDismiss: (() -> Void)? = nil) {

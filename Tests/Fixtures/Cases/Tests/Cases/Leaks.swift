@@ -133,7 +133,8 @@ struct Leaks {
   @Test(arguments: [false, true]) func timerHoldsIt(mended: Bool) async throws {
     try await holdFromOutside { child in
       let tick = callback(to: child, isWeak: mended)
-      RunLoop.main.add(Timer(timeInterval: 3_600, repeats: true) { _ in MainActor.assumeIsolated(tick) }, forMode: .default)
+      RunLoop.main.add(
+        Timer(timeInterval: 3_600, repeats: true) { _ in MainActor.assumeIsolated(tick) }, forMode: .default)
     }
   }
 
