@@ -58,6 +58,8 @@ let package: Package = Package(
 
     // Tests.
     .executableTarget(name: "HeapShapes", dependencies: ["NavvizHeap"], path: "Tests/HeapShapes"),
+    .executableTarget(name: "RoutingBenchmark", dependencies: ["NavvizRouting"], path: "Tests/Benchmarks/Routing"),
+    .executableTarget(name: "Benchmarks", path: "Tests/Benchmarks/Runner"),
     .testTarget(name: "TestSupport", dependencies: ["NavvizTesting", "NavvizRouting"]),
     .testTarget(name: "UIKitConformanceTests", dependencies: ["PortableUIKit", "NavvizTesting"]),
     .testTarget(name: "NavvizRoutingTests", dependencies: ["TestSupport"]),

@@ -64,7 +64,7 @@ struct CaseTests {
   @Test(arguments: Cases.allCases) func soundCodeIsSilent(base: Cases) async throws {
     let report = try await record(both(base.testing(#"Cases\.Sound/"#), base.xctest("SoundXCTests", "SharedWindow")))
     #expect(report.verdicts == [:])
-    #expect(try scratch.trace().tests.count { $0.outcome == .passed } == 24)
+    #expect(try scratch.trace().tests.count { $0.outcome == .passed } == 26)
     #expect(report.notes.contains { $0.kind == "released-late" && $0.test.contains("requestInTheAppHoldsItForAWhile") })
     // The library's router may catch up without a callback, and then there is not even a note.
     #expect(
@@ -154,10 +154,11 @@ struct CaseTests {
 
   @Test(arguments: Cases.allCases) func backingOutLeavesWhatTestsLeftOpen(base: Cases) async throws {
     let command = try await both(
-      base.xctest("ForwardOnly"), base.testing("argumentsLookAlike|Sound/(severalOf|endsWith|hiddenTabs)"))
+      base.xctest("ForwardOnly"), base.testing("argumentsLookAlike|Sound/(severalOf|endsWith|hiddenTabs|overlay)"))
     #expect(try await record(command).verdicts == [:])
     let report = try await record(command, "--back-out")
     #expect(report.verdicts["Cases.ForwardOnly/testLeakyFlowStaysOpen"] == [Self.inArray])
+    #expect(!report.verdicts.keys.contains { $0.contains("overlay") || $0.contains("hiddenTabs") })
     #expect(report.findings?.allSatisfy { $0.occurrences.allSatisfy { $0.backOut == true } } == true)
     #expect(
       report.notes.contains {

@@ -151,6 +151,11 @@ struct UsageTests {
       try await scratch.navviz("open", "leaky", environment: ["BROWSER": "echo"]).text.hasSuffix("/leaky/index.html\n"))
   }
 
+  @Test(arguments: ["q", "q/", "./q", "a/b/q", "ü b"]) func anyNewFolderCanBeWritten(folder: String) async throws {
+    #expect(try await scratch.navviz("merge", "leaky", "-o", folder).status == 0)
+    #expect(try await scratch.navviz("check", folder).text.contains("snapshots/"))
+  }
+
   @Test func mergedShardsEqualOneRun() async throws {
     let (a, b, c) = (
       Script("a").visit("Cart", leaks: true), Script("b").visit("Cart", leaks: false), Script("c").push("Page")

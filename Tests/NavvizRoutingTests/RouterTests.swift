@@ -115,13 +115,47 @@ final class RouterTests {
     #expect(calls == ["modal"])
   }
 
-  @Test func aDismissalPastTheRouterIsHeardAtTheNextCall() async {
-    router.present(UIViewController(), onDismiss: note("modal"))
+  @Test(arguments: [true, false]) func aDismissalPastTheRouterIsHeard(animated: Bool) async {
+    let (inner, cover) = (Router(), UIViewController())
+    inner.setRootModule(UIViewController())
+    cover.modalPresentationStyle = .fullScreen
+    router.present(inner, onDismiss: note("lower"))
     await user.settle()
-    router.navigationController.dismiss(animated: true)
+    inner.present(cover, onDismiss: note("upper"))
     await user.settle()
-    await push("a")
-    #expect(calls == ["modal"])
+    #expect(calls.isEmpty)
+    router.navigationController.dismiss(animated: animated)
+    await user.settle()
+    #expect(calls == ["upper", "lower"])
+  }
+
+  @Test func aTapOnAnAlertsButtonIsHeard() async throws {
+    let alert = UIAlertController(title: "Saved", message: nil, preferredStyle: .alert)
+    alert.addAction(UIAlertAction(title: "OK", style: .default))
+    router.present(alert, onDismiss: note("alert"))
+    try await user.tapAlertAction("OK")
+    #expect(calls == ["alert"])
+  }
+
+  @Test func aRouterThatIsDroppedAsItIsDismissedStillFinishes() async {
+    var inner: Router? = Router()
+    inner?.push(UIViewController(), completion: note("pushed"))
+    if let inner { router.present(inner, onDismiss: note("modal")) }
+    await user.settle()
+    router.dismissModule()
+    inner = nil
+    await user.settle()
+    #expect(calls == ["pushed", "modal"])
+  }
+
+  @Test func twoRoutersCanShareAStack() async throws {
+    await push("first")
+    var second: Router? = Router(navigationController: router.navigationController)
+    second?.push(UIViewController(), completion: note("second"))
+    try await user.tapBack()
+    second = nil
+    try await user.tapBack()
+    #expect(calls == ["second", "first"])
   }
 
   @Test func aRootSwapFinishesAndFreesEverythingBeneath() async {

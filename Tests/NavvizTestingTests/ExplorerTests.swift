@@ -85,13 +85,13 @@ private final class App: Flow {
   }
 
   static func explorer(bug: Bug?) -> NavigationExplorer {
-    func isAt(_ depth: Int) -> (App) -> Bool {
+    func isAt(_ depth: Int) -> @MainActor (App) -> Bool {
       { $0.stack.viewControllers.count == depth && $0.stack.presentedViewController == nil }
     }
     let actions = [
-      NavigationAction("Open", on: App.self, when: { isAt(1)($0) }) { $0.push(Middle()) },
-      NavigationAction("Go deeper", on: App.self, when: { isAt(2)($0) }) { $0.push(Top()) },
-      NavigationAction("Share", on: App.self, when: { isAt(1)($0) }) { $0.presentSheet() },
+      NavigationAction("Open", on: App.self, when: isAt(1)) { $0.push(Middle()) },
+      NavigationAction("Go deeper", on: App.self, when: isAt(2)) { $0.push(Top()) },
+      NavigationAction("Share", on: App.self, when: isAt(1)) { $0.presentSheet() },
       NavigationAction("Switch", on: Panel.self) {
         ($0.navigationController?.delegate as? Delegate)?.app?.switchPanel($0)
       },

@@ -115,6 +115,11 @@ open class UIBarButtonItem: UIBarItem {
 
 /// A tab in a tab bar.
 open class UITabBarItem: UIBarItem {
+  /// A tab that the system names.
+  public enum SystemItem: String, Sendable {
+    case more, favorites, featured, topRated, recents, contacts, history, bookmarks, search, downloads
+  }
+
   /// The image shown while the tab is selected.
   open var selectedImage: UIImage?
   /// The text of the tab's badge.
@@ -124,6 +129,11 @@ open class UITabBarItem: UIBarItem {
   public convenience init(title: String?, image: UIImage?, tag: Int) {
     self.init(title: title, image: image, selectedImage: nil)
     self.tag = tag
+  }
+
+  /// Creates a system tab.
+  public convenience init(tabBarSystemItem systemItem: SystemItem, tag: Int) {
+    self.init(title: systemItem.rawValue.capitalized, image: nil, tag: tag)
   }
 
   /// Creates a tab with two images.

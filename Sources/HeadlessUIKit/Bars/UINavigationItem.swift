@@ -64,6 +64,10 @@ open class UINavigationBar: UIView {
 
 /// The bar of a tab controller.
 open class UITabBar: UIView {
+  weak var tabs: UITabBarController?
+
+  /// The item of each tab.
+  open var items: [UITabBarItem]? { tabs?.viewControllers?.compactMap(\.tabBarItem) }
   /// Whether content shows through.
   open var isTranslucent: Bool = true
   /// The background colour.

@@ -22,7 +22,11 @@ open class UITabBarController: UIViewController {
   /// The object that hears about taps on tabs.
   open weak var delegate: (any UITabBarControllerDelegate)?
   /// The bar of tabs.
-  open private(set) lazy var tabBar: UITabBar = UITabBar()
+  open private(set) lazy var tabBar: UITabBar = {
+    let bar = UITabBar()
+    bar.tabs = self
+    return bar
+  }()
 
   /// The tabs.
   open var viewControllers: [UIViewController]? {

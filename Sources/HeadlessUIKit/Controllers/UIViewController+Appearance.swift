@@ -24,12 +24,14 @@ extension UIViewController {
     switch links.appearance {
     case .appearing:
       links.appearance = .appeared
+      viewIfLoaded?.announceWindowChange()
       willEndAppearing(animated: animated)
       viewDidAppear(animated)
       for child in displayedChildren { child.endAppearance(animated: animated) }
       didEndAppearing(animated: animated)
     case .disappearing:
       links.appearance = .disappeared
+      viewIfLoaded?.announceWindowChange()
       viewDidDisappear(animated)
       for child in displayedChildren { child.endAppearance(animated: animated) }
     case .appeared, .disappeared:

@@ -24,6 +24,9 @@ extension UIView {
     Task { @MainActor in completion?(true) }
   }
 
+  /// Runs the changes.
+  public static func performWithoutAnimation(_ actionsWithoutAnimation: () -> Void) { actionsWithoutAnimation() }
+
   /// Runs the changes now and the completion on a later turn.
   public static func transition(
     with view: UIView, duration: TimeInterval, options: AnimationOptions = [], animations: (() -> Void)?,

@@ -75,6 +75,25 @@ open class UIView: UIResponder {
     superview = nil
   }
 
+  /// Holds a view. Nothing is drawn, so its position among the others is not kept.
+  open func insertSubview(_ view: UIView, at index: Int) { addSubview(view) }
+
+  /// Called when the controller's view that holds this one has appeared or disappeared.
+  open func didMoveToWindow() {}
+
+  /// Does nothing, since nothing is laid out.
+  open func layoutIfNeeded() {}
+
+  /// Returns true, since nothing is edited.
+  @discardableResult
+  open func endEditing(_ force: Bool) -> Bool { true }
+
+  /// Tells this view and those inside it, but for other controllers' views, which hear from their own.
+  func announceWindowChange() {
+    didMoveToWindow()
+    for view in subviews where view.controller == nil { view.announceWindowChange() }
+  }
+
   /// Holds a recognizer.
   open func addGestureRecognizer(_ gestureRecognizer: UIGestureRecognizer) {
     gestureRecognizer.view = self

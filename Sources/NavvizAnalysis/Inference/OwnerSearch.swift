@@ -44,7 +44,7 @@ struct OwnerSearch {
 
   /// The owner of the screen whose place this one takes before the stage has settled: that flow is carrying on.
   private func predecessor(of screen: Life) -> Life? {
-    guard let host = screen.entity.host, host.kind != .window else { return nil }
+    guard let host = screen.entity.host, host.kind != .window, screen.entity.type != "UIAlertController" else { return nil }
     let flow = justLeft.last { old in
       old.lastHost === host && old.position == screen.position && old.wasPresented == screen.entity.isPresented
     }?.owner
@@ -103,7 +103,11 @@ struct OwnerSearch {
       if distance > 0, screen.entity.host?.kind == .stack, screen.entity.host?.children.first !== screen.entity {
         break
       }
-      candidates += screenless.filter { isLinked($0, toContainer: container) }
+      // Beside a coordinator that the screen points to, only its descendants count: a parent is often the delegate of
+      // its child's screen, and a sibling never is.
+      candidates += screenless.filter { flow in
+        isLinked(flow, toContainer: container) && (direct.isEmpty || direct.contains(where: flow.descends))
+      }
     }
     if isSpokenFor, candidates.isEmpty { return nil }
     return candidates.filter { flow in !candidates.contains { $0.descends(from: flow) } }

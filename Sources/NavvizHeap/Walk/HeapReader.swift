@@ -64,6 +64,8 @@ package final class HeapScan {
   package internal(set) var hitLimit: Bool = false
   var unknownNodes: [PathNode] = []
   var visited: [UInt: Int] = [:]
+  /// The target of each reference, and the key of each link.
+  var keys: Set<UInt> = []
   let snapshot: OpaquePointer? = navviz_snapshot_create()
 
   deinit { navviz_snapshot_destroy(snapshot) }
@@ -79,8 +81,6 @@ package final class HeapScan {
 
   /// Whether any reference that the walk found leads to an object.
   package func mentions(_ address: UInt, weakKey: UInt) -> Bool { keys.contains(address) || keys.contains(weakKey) }
-
-  private lazy var keys: Set<UInt> = Set(links.map(\.key) + references.map(\.target))
 }
 
 /// A weak reference, and the key by which a walk knows other weak references to the same object.

@@ -178,6 +178,7 @@ final class HeapWalk {
   }
 
   private func link(_ word: UInt, _ strength: ReferenceStrength, path: PathNode) {
+    scan.keys.insert(word & ~7)
     scan.links.append(HeapScan.Link(key: word & ~7, strength: strength, node: path))
   }
 
@@ -185,6 +186,7 @@ final class HeapWalk {
     let address = navviz_mask_reference(word)
     guard address >= Memory.leastPointer else { return }
     if isLandmark(address) {
+      scan.keys.insert(address)
       scan.references.append(HeapReference(target: address, path: path.flattened))
     } else if let index = scan.visited[address] {
       // Of two paths of one length the same must win in every run, whatever order a dictionary has.

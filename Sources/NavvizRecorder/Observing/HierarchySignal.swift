@@ -14,17 +14,17 @@ import PortableUIKit
 
     static func install() {
       let (stack, tabs, screen) = (UINavigationController.self, UITabBarController.self, UIViewController.self)
-      swap(stack, #selector(stack.pushViewController(_:animated:)), #selector(stack.navviz_push(_:animated:)))
-      swap(stack, #selector(stack.popViewController(animated:)), #selector(stack.navviz_pop(animated:)))
-      swap(stack, #selector(stack.popToViewController(_:animated:)), #selector(stack.navviz_pop(to:animated:)))
-      swap(stack, #selector(stack.popToRootViewController(animated:)), #selector(stack.navviz_popToRoot(animated:)))
-      swap(stack, #selector(stack.setViewControllers(_:animated:)), #selector(stack.navviz_set(_:animated:)))
-      swap(tabs, #selector(setter: tabs.selectedViewController), #selector(tabs.navviz_select(_:)))
-      swap(screen, #selector(screen.present(_:animated:completion:)), #selector(screen.navviz_present(_:_:_:)))
-      swap(screen, #selector(screen.dismiss(animated:completion:)), #selector(screen.navviz_dismiss(_:_:)))
-      swap(screen, #selector(screen.viewDidAppear(_:)), #selector(screen.navviz_viewDidAppear(_:)))
-      swap(screen, #selector(screen.viewDidDisappear(_:)), #selector(screen.navviz_viewDidDisappear(_:)))
-      swap(UIWindow.self, #selector(setter: UIWindow.rootViewController), #selector(UIWindow.navviz_setRoot(_:)))
+      swap(stack, #selector(stack.pushViewController(_:animated:)), #selector(stack.navvizPush(_:animated:)))
+      swap(stack, #selector(stack.popViewController(animated:)), #selector(stack.navvizPop(animated:)))
+      swap(stack, #selector(stack.popToViewController(_:animated:)), #selector(stack.navvizPop(to:animated:)))
+      swap(stack, #selector(stack.popToRootViewController(animated:)), #selector(stack.navvizPopToRoot(animated:)))
+      swap(stack, #selector(stack.setViewControllers(_:animated:)), #selector(stack.navvizSet(_:animated:)))
+      swap(tabs, #selector(setter: tabs.selectedViewController), #selector(tabs.navvizSelect(_:)))
+      swap(screen, #selector(screen.present(_:animated:completion:)), #selector(screen.navvizPresent(_:_:_:)))
+      swap(screen, #selector(screen.dismiss(animated:completion:)), #selector(screen.navvizDismiss(_:_:)))
+      swap(screen, #selector(screen.viewDidAppear(_:)), #selector(screen.navvizViewDidAppear(_:)))
+      swap(screen, #selector(screen.viewDidDisappear(_:)), #selector(screen.navvizViewDidDisappear(_:)))
+      swap(UIWindow.self, #selector(setter: UIWindow.rootViewController), #selector(UIWindow.navvizSetRoot(_:)))
     }
 
     private static func swap(_ type: AnyClass, _ original: Selector, _ replacement: Selector) {
@@ -41,49 +41,49 @@ import PortableUIKit
       (self as? UINavigationController)?.viewControllers ?? (self as? UITabBarController)?.viewControllers ?? children
     }
 
-    @objc fileprivate func navviz_present(_ modal: UIViewController, _ animated: Bool, _ completion: (() -> Void)?) {
-      navviz_present(modal, animated, completion)
+    @objc fileprivate func navvizPresent(_ modal: UIViewController, _ animated: Bool, _ completion: (() -> Void)?) {
+      navvizPresent(modal, animated, completion)
       Recorder.shared.hear(.action(.present), in: self, subject: modal)
     }
 
-    @objc fileprivate func navviz_dismiss(_ animated: Bool, _ completion: (() -> Void)?) {
+    @objc fileprivate func navvizDismiss(_ animated: Bool, _ completion: (() -> Void)?) {
       let modal = presentedViewController ?? self
       let presenter = modal.presentingViewController
-      navviz_dismiss(animated, completion)
+      navvizDismiss(animated, completion)
       if let presenter { Recorder.shared.hear(.action(.dismiss), in: presenter, subject: modal) }
     }
 
-    @objc fileprivate func navviz_viewDidAppear(_ animated: Bool) {
-      navviz_viewDidAppear(animated)
+    @objc fileprivate func navvizViewDidAppear(_ animated: Bool) {
+      navvizViewDidAppear(animated)
       Recorder.shared.hear(.progress, in: parent ?? self, subject: nil)
     }
 
-    @objc fileprivate func navviz_viewDidDisappear(_ animated: Bool) {
-      navviz_viewDidDisappear(animated)
+    @objc fileprivate func navvizViewDidDisappear(_ animated: Bool) {
+      navvizViewDidDisappear(animated)
       Recorder.shared.hear(.progress, in: self, subject: nil)
     }
   }
 
   extension UINavigationController {
-    @objc fileprivate func navviz_push(_ screen: UIViewController, animated: Bool) {
-      navviz_push(screen, animated: animated)
+    @objc fileprivate func navvizPush(_ screen: UIViewController, animated: Bool) {
+      navvizPush(screen, animated: animated)
       Recorder.shared.hear(viewControllers.contains(screen) ? .action(.push) : .queue, in: self, subject: screen)
     }
 
-    @objc fileprivate func navviz_pop(animated: Bool) -> UIViewController? {
-      report([navviz_pop(animated: animated)].compactMap { $0 })?.last
+    @objc fileprivate func navvizPop(animated: Bool) -> UIViewController? {
+      report([navvizPop(animated: animated)].compactMap { $0 })?.last
     }
 
-    @objc fileprivate func navviz_pop(to screen: UIViewController, animated: Bool) -> [UIViewController]? {
-      report(navviz_pop(to: screen, animated: animated))
+    @objc fileprivate func navvizPop(to screen: UIViewController, animated: Bool) -> [UIViewController]? {
+      report(navvizPop(to: screen, animated: animated))
     }
 
-    @objc fileprivate func navviz_popToRoot(animated: Bool) -> [UIViewController]? {
-      report(navviz_popToRoot(animated: animated))
+    @objc fileprivate func navvizPopToRoot(animated: Bool) -> [UIViewController]? {
+      report(navvizPopToRoot(animated: animated))
     }
 
-    @objc fileprivate func navviz_set(_ screens: [UIViewController], animated: Bool) {
-      navviz_set(screens, animated: animated)
+    @objc fileprivate func navvizSet(_ screens: [UIViewController], animated: Bool) {
+      navvizSet(screens, animated: animated)
       Recorder.shared.hear(.action(.setStack), in: self, subject: screens.last)
     }
 
@@ -94,15 +94,15 @@ import PortableUIKit
   }
 
   extension UITabBarController {
-    @objc fileprivate func navviz_select(_ tab: UIViewController?) {
-      navviz_select(tab)
+    @objc fileprivate func navvizSelect(_ tab: UIViewController?) {
+      navvizSelect(tab)
       Recorder.shared.hear(.action(.selectTab), in: self, subject: tab)
     }
   }
 
   extension UIWindow {
-    @objc fileprivate func navviz_setRoot(_ root: UIViewController?) {
-      navviz_setRoot(root)
+    @objc fileprivate func navvizSetRoot(_ root: UIViewController?) {
+      navvizSetRoot(root)
       Recorder.shared.hear(.action(.setRoot), in: self, subject: root)
     }
   }

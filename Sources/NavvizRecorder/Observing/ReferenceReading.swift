@@ -61,8 +61,13 @@ extension Timeline {
       guard let target = link.strength == .weak ? recorder.nodesByWeakKey[link.key] : recorder.nodes[link.key],
         target !== node, node.isCoordinator && target.kind != .object || target.isCoordinator && node.kind.isController
       else { continue }
-      // A router's list of screens is reached from every coordinator that shares the router.
-      if node.kind == .object, link.path.dropFirst().contains(where: \.isCollection) { continue }
+      // From a coordinator, a link adds nothing beside a strong reference, and one through a router's list of screens
+      // leads there from every coordinator that shares the router.
+      if node.kind == .object,
+        scan.references.contains(where: { $0.target == target.address }) || !Self.isClose(link.path)
+      {
+        continue
+      }
       found.append((target, link.strength == .weak ? .weak : .unowned, link.path))
     }
     return found
@@ -102,7 +107,7 @@ extension Timeline {
   }
 
   /// A list behind another object may be one that all tests share.
-  private static func isClose(_ path: [FieldHop]) -> Bool { !path.dropFirst().contains(where: \.isCollection) }
+  private static func isClose(_ path: [FieldHop]) -> Bool { !path.dropFirst().contains { $0.isCollection } }
 }
 
 extension Hop {

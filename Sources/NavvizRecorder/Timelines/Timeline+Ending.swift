@@ -22,12 +22,12 @@ extension Timeline {
     return found
   }
 
-  /// The windows that were kept alive for backing out.
+  /// The windows that a person could still see.
   @MainActor
-  package var pinnedWindows: [UIWindow] {
+  package var visibleWindows: [UIWindow] {
     var windows: [UIWindow] = []
-    recorder.exclusively { windows = pins?.objects.compactMap { $0 as? UIWindow } ?? [] }
-    return windows
+    recorder.exclusively { windows = nodes.compactMap { $0.handle.object as? UIWindow } }
+    return windows.filter { !$0.isHidden }
   }
 
   package func note(_ message: String) {

@@ -98,7 +98,7 @@ package final class Timeline: @unchecked Sendable {
 
   // MARK: Steps
 
-  /// Looks at the stage and the heap, and writes a step.
+  /// Looks, and writes a step.
   func record(_ step: Step, subject: AnyObject? = nil) {
     guard isOpen else { return }
     noteFreed()
@@ -108,7 +108,8 @@ package final class Timeline: @unchecked Sendable {
       step.site = step.site ?? node.pendingSite
       node.pendingSite = nil
     }
-    look()
+    // References matter where a screen gets its owner, and in a settled state. Others are read with the next of those.
+    look(readsHeap: [.push, .setStack, .present, .setTabs, .setRoot, .embed].contains(step.action))
     write(step, amends: false)
     stir()
   }
@@ -146,9 +147,9 @@ package final class Timeline: @unchecked Sendable {
     write(Step(.free, subject: subject.id), amends: coordinators.isEmpty && !isLastStepSettled || isCollapsing)
   }
 
-  func look(includesTestCase: Bool = false) {
+  func look(readsHeap: Bool = true, includesTestCase: Bool = false) {
     MainThread.ifCurrent { readLayouts() }
-    readReferences(includesTestCase: includesTestCase)
+    if readsHeap { readReferences(includesTestCase: includesTestCase) }
     pins?.update(from: nodes, firstCoordinator: firstCoordinator)
   }
 

@@ -28,10 +28,17 @@ enum Departures {
 
   /// Tells the listeners of a controller and of everything inside it, innermost first.
   static func announce(_ controller: UIViewController) {
-    for child in controller.children.reversed() { announce(child) }
-    for registration in registrations[ObjectIdentifier(controller)] ?? [] where registration.controller === controller {
-      registration.listener?.controllerDidDepart()
-    }
+    for listener in listeners(in: controller) { listener.controllerDidDepart() }
+  }
+
+  /// Announces those of some modals that are no longer presented.
+  static func announceDismissed(_ modals: [UIViewController]) {
+    for modal in modals where modal.presentingViewController == nil { announce(modal) }
+  }
+
+  private static func listeners(in controller: UIViewController) -> [any DepartureListener] {
+    let own = registrations[ObjectIdentifier(controller)]?.filter { $0.controller === controller } ?? []
+    return controller.children.reversed().flatMap(listeners(in:)) + own.compactMap(\.listener)
   }
 
   /// The modal that contains a controller, if any, and the modals above it, topmost first.
@@ -44,8 +51,10 @@ enum Departures {
   /// Dismisses from a controller, and then announces each modal that went.
   static func dismiss(from controller: UIViewController, animated: Bool, completion: (() -> Void)?) {
     let candidates = modals(around: controller)
+    // A parent often lets go of a flow as it dismisses it, and that flow's router still has completions to run.
+    let waiting = candidates.flatMap(listeners(in:))
     controller.dismiss(animated: animated) {
-      for modal in candidates where modal.presentingViewController == nil { announce(modal) }
+      withExtendedLifetime(waiting) { announceDismissed(candidates) }
       completion?()
     }
   }

@@ -6,6 +6,9 @@ final class ModalWatcher: NSObject, UIAdaptivePresentationControllerDelegate, De
   private weak var modal: UIViewController?
   private var onDismiss: (() -> Void)?
   private var hasArrived: Bool = false
+  /// These may go with the modal, and one that is covered has left the window already.
+  private var modalsBeneath: [() -> UIViewController?] = []
+  private weak var sensor: DismissalSensor?
   private(set) var isFinished: Bool = false
   // Objective-C asks for the forwarding target outside any isolation, though only ever on the main thread.
   nonisolated(unsafe) private(set) weak var forwardee: (any UIAdaptivePresentationControllerDelegate)?
@@ -27,7 +30,7 @@ final class ModalWatcher: NSObject, UIAdaptivePresentationControllerDelegate, De
     if !hasArrived { finishIfRefused(by: presenter) }
   }
 
-  /// Catches up with a dismissal that went past the router, for which UIKit sends nothing.
+  /// Catches up with a dismissal that went past the router.
   func finishIfGone() {
     guard hasArrived, modal?.presentingViewController == nil else { return }
     if let modal { Departures.announce(modal) } else { controllerDidDepart() }
@@ -37,6 +40,7 @@ final class ModalWatcher: NSObject, UIAdaptivePresentationControllerDelegate, De
     let closure = onDismiss
     onDismiss = nil
     isFinished = true
+    sensor?.removeFromSuperview()
     closure?()
   }
 
@@ -60,12 +64,21 @@ final class ModalWatcher: NSObject, UIAdaptivePresentationControllerDelegate, De
   private func attach() {
     guard let modal, modal.presentingViewController != nil else { return }
     hasArrived = true
+    modalsBeneath = sequence(first: modal, next: \.presentingViewController).dropLast().dropFirst().map { lower in { [weak lower] in lower } }
+    if sensor == nil, !isFinished { sensor = DismissalSensor.install(in: modal) { [weak self] in self?.modalLeftWindow() } }
     // UIKit raises an exception when an alert's presentation delegate is replaced.
     guard !(modal is UIAlertController), let presentation = modal.presentationController,
       presentation.delegate !== self
     else { return }
     forwardee = (presentation.delegate as? ModalWatcher)?.forwardee ?? presentation.delegate
     presentation.delegate = self
+  }
+
+  /// The modal is either covered or on its way out, and a later turn tells which.
+  private func modalLeftWindow() {
+    guard !isFinished, let modal else { return }
+    let chain = [modal] + modalsBeneath.compactMap { $0() }
+    Task { @MainActor in Departures.announceDismissed(chain) }
   }
 
   /// A modal that UIKit turned down counts as gone, so that whoever waits for it lets go of it.

@@ -10,15 +10,24 @@ open class Router: NSObject, RouterType, UINavigationControllerDelegate {
 
   private let pushed: StackWatcher
   private var presented: [ModalWatcher] = []
+  /// A stack has one delegate. So a second router on it keeps the first, which passes the callbacks on.
+  private let leader: Router?
+  private var followers: [() -> Router?] = []
   // Objective-C asks for the forwarding target outside any isolation, though only ever on the main thread.
   nonisolated(unsafe) private(set) weak var forwardee: (any UINavigationControllerDelegate)?
 
-  /// Creates a router. A delegate that the navigation controller has already becomes ``navigationDelegate``.
+  /// Creates a router. A delegate that the navigation controller has already becomes ``navigationDelegate``,
+  /// unless it is another router, with which this one then shares the callbacks.
   public init(navigationController: UINavigationController = UINavigationController()) {
     self.navigationController = navigationController
     pushed = StackWatcher(stack: navigationController)
+    leader = navigationController.delegate as? Router
     super.init()
-    navigationDelegate = navigationController.delegate
+    if let leader {
+      leader.followers = leader.followers.filter { $0() != nil } + [{ [weak self] in self }]
+    } else {
+      navigationDelegate = navigationController.delegate
+    }
     Departures.register(self, for: navigationController)
   }
 
@@ -27,6 +36,7 @@ open class Router: NSObject, RouterType, UINavigationControllerDelegate {
     get { forwardee }
     set {
       forwardee = newValue === self ? nil : newValue
+      guard leader == nil else { return }
       // UIKit asks which methods a delegate has only when it is assigned.
       navigationController.delegate = nil
       navigationController.delegate = self
@@ -112,6 +122,7 @@ open class Router: NSObject, RouterType, UINavigationControllerDelegate {
   open func navigationController(
     _ navigationController: UINavigationController, willShow viewController: UIViewController, animated: Bool
   ) {
+    for router in followers.reversed() { router()?.forwardWillShow(viewController, in: navigationController, animated: animated) }
     forwardee?.forwardWillShow(viewController, in: navigationController, animated: animated)
   }
 
@@ -119,6 +130,7 @@ open class Router: NSObject, RouterType, UINavigationControllerDelegate {
   open func navigationController(
     _ navigationController: UINavigationController, didShow viewController: UIViewController, animated: Bool
   ) {
+    for router in followers.reversed() { router()?.forwardDidShow(viewController, in: navigationController, animated: animated) }
     sweepModals()
     pushed.sweep()
     forwardee?.forwardDidShow(viewController, in: navigationController, animated: animated)

@@ -10,7 +10,7 @@ struct BackOut {
   let timeline: Timeline
 
   func run() async {
-    let windows = timeline.pinnedWindows
+    let windows = timeline.visibleWindows
     guard !windows.isEmpty else { return }
     timeline.enter(.backOut)
     for window in windows {

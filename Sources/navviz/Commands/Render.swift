@@ -18,7 +18,7 @@ extension Command {
       let report = try file.report(ignoring: invocation.ignoreList())
       let tests = try invocation.selectedTests(in: report)
       let format = invocation[pictureFormat].flatMap(Site.PictureFormat.init) ?? .svg
-      let path = invocation.output ?? file.folder ?? (file.path as NSString).deletingPathExtension + "-navviz"
+      let path = invocation.output ?? file.folder ?? file.path.replacing(/\.json$/, with: "") + "-navviz"
       let folder = try OutputFolder(path, willWrite: format == .svg ? [Site.pageName] : [])
       // The other tests' pictures stay only where they are known to be of the same trace.
       let keepsOthers = invocation[.test] != nil && path == file.folder

@@ -22,6 +22,14 @@ enum Files {
     folder.hasSuffix("/") ? folder + name : "\(folder)/\(name)"
   }
 
+  /// Splits a path into its folder, which is empty for a bare name, and its last name. Foundation's own way traps on
+  /// a path of one character.
+  static func split(_ path: String) -> (folder: String, name: String) {
+    var names = path.split(separator: "/")
+    let name = names.popLast() ?? ""
+    return ((path.hasPrefix("/") && !name.isEmpty ? "/" : "") + names.joined(separator: "/"), String(name))
+  }
+
   /// Reads up to `limit` bytes. Returns nil, without reading, if the file is known to be longer and must be whole.
   static func read(_ path: String, limit: Int, mustBeWhole: Bool = true) throws(Failure) -> Data? {
     let file = open(path, O_RDONLY | O_CLOEXEC)
@@ -58,7 +66,7 @@ enum Files {
     func openNew() -> Int32 { open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o666) }
     var file = openNew()
     if file < 0, errno == ENOENT {
-      if let code = makeFolder((path as NSString).deletingLastPathComponent) { return code }
+      if let code = makeFolder(split(path).folder) { return code }
       file = openNew()
     }
     guard file >= 0 else { return errno }
@@ -69,7 +77,7 @@ enum Files {
   /// Makes a folder, and those above it, or returns the error code.
   static func makeFolder(_ path: String) -> Int32? {
     if path.isEmpty || isFolder(path) { return nil }
-    if let code = makeFolder((path as NSString).deletingLastPathComponent) { return code }
+    if let code = makeFolder(split(path).folder) { return code }
     guard mkdir(path, 0o777) != 0 else { return nil }
     let code = errno
     return isFolder(path) ? nil : code == EEXIST ? ENOTDIR : code

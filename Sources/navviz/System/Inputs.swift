@@ -25,8 +25,8 @@ struct TraceFile {
 
   /// The folder of the recording, if the file is still in one.
   var folder: String? {
-    guard (path as NSString).lastPathComponent == OutputFolder.traceName else { return nil }
-    let folder = (path as NSString).deletingLastPathComponent
+    guard Files.split(path).name == OutputFolder.traceName else { return nil }
+    let folder = Files.split(path).folder
     return folder.isEmpty ? "." : folder
   }
 

@@ -24,7 +24,7 @@ struct OutputFolder {
     self.path = path
     for name in names { try requireFree(name) }
     let existing =
-      sequence(first: path) { $0.isEmpty ? nil : ($0 as NSString).deletingLastPathComponent }.first(where: Files.exists)
+      sequence(first: path) { $0.isEmpty ? nil : Files.split($0).folder }.first(where: Files.exists)
       ?? "."
     guard Files.isFolder(existing) else { throw unwritable(ENOTDIR) }
     guard access(existing, W_OK) == 0 else { throw unwritable(errno) }
@@ -54,7 +54,7 @@ struct OutputFolder {
       removeOwnFiles(sweep)
       try move(from: staging, to: path)
     }
-    if (path as NSString).lastPathComponent == Self.defaultPath {
+    if Files.split(path).name == Self.defaultPath {
       _ = Files.create(file(".gitignore"), bytes: Array("*\n".utf8))
     }
   }
@@ -103,7 +103,7 @@ struct OutputFolder {
     ]
     var status = stat()
     guard lstat(file(name), &status) == 0, status.st_mode & S_IFMT == S_IFREG,
-      let mark = marks[(name as NSString).pathExtension],
+      let mark = marks[URL(fileURLWithPath: name).pathExtension],
       let start = try? Files.read(file(name), limit: 1_024, mustBeWhole: false)
     else { return false }
     return start.range(of: Data(mark.utf8)) != nil

@@ -178,6 +178,31 @@ struct Sound {
     #expect(app.parent.childCoordinators.count == 1)
   }
 
+  @Test func olderOfTwoNewFlowsStarts() async throws {
+    let app = await App()
+    let (started, idle) = (Child(router: app.parent.router), Top(router: app.parent.router))
+    for child in [started, idle] { app.parent.addChild(child) }
+    let screen = DetailScreen()
+    screen.weakDelegate = started
+    started.router.push(screen) { [weak parent = app.parent, weak started] in parent?.removeChild(started) }
+    try await app.user.tapBack()
+    #expect(app.parent.childCoordinators.count == 1)
+  }
+
+  @Test func overlayWindowComesAndGoes() async {
+    let app = await App()
+    do {
+      let (child, window, screen) = (Child(router: Router()), UIWindow(), DetailScreen())
+      app.parent.addChild(child)
+      (child.held, screen.weakDelegate) = (window, child)
+      window.rootViewController = screen
+    }
+    await app.user.settle()
+    app.parent.removeChild(app.parent.childCoordinators.last)
+    await app.user.settle()
+    #expect(app.parent.childCoordinators.isEmpty)
+  }
+
   @Test func pushesWaitForEachOther() async throws {
     let app = await App()
     for _ in 1...3 { app.parent.push(removesChild: true) }

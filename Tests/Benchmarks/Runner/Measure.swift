@@ -1,0 +1,50 @@
+import Foundation
+
+struct Cost {
+  var seconds: Double
+  var bytes: Double
+  var output: String
+}
+
+let work = ".build/benchmarks"
+
+/// Runs a shell command, and measures its wall time and the peak memory of its largest process.
+@discardableResult
+func run(_ command: String) -> Cost {
+  let log = "\(work)/output.txt"
+  let arguments: [String] = ["sh", "-c", "(\(command)) > \(log) 2>&1"]
+  let argv = arguments.map { strdup($0) } + [nil]
+  let envp = ProcessInfo.processInfo.environment.map { strdup("\($0)=\($1)") } + [nil]
+  defer { for pointer in argv + envp { free(pointer) } }
+  var (child, status, usage) = (pid_t(), Int32(), rusage())
+  let start = Date()
+  precondition(posix_spawnp(&child, "sh", nil, nil, argv, envp) == 0 && wait4(child, &status, 0, &usage) == child)
+  let seconds = Date().timeIntervalSince(start)
+  let output = (try? String(contentsOfFile: log, encoding: .utf8)) ?? ""
+  // `check` and `diff` exit with 1 for leaks, which some workloads have.
+  guard status == 0 || status == 1 << 8 && output.contains("warning:") else {
+    print("This failed: \(command)\n\(output.suffix(2_000))")
+    exit(2)
+  }
+  #if os(Linux)
+    return Cost(seconds: seconds, bytes: Double(usage.ru_maxrss) * 1_024, output: output)
+  #else
+    return Cost(seconds: seconds, bytes: Double(usage.ru_maxrss), output: output)
+  #endif
+}
+
+/// Runs some measurements in turn, several times, and returns the median of each.
+func alternate(times: Int, _ measurements: () -> Cost...) -> [Cost] {
+  let rounds = (0..<times).map { _ in measurements.map { $0() } }
+  return measurements.indices.map { index in rounds.map { $0[index] }.sorted { $0.seconds < $1.seconds }[times / 2] }
+}
+
+func report(_ name: String, _ ratio: Double, atMost: Double? = nil, atLeast: Double? = nil, detail: String) {
+  let isMet = ratio <= atMost ?? .infinity && ratio >= atLeast ?? 0
+  let target = atMost.map { "at most \($0)" } ?? atLeast.map { "at least \($0)" } ?? ""
+  print("| \(name) | \(String(format: "%.2f", ratio))× | \(target)× | \(isMet ? "met" : "MISSED") | \(detail) |")
+  fflush(nil)
+}
+
+func times(_ first: Cost, _ second: Cost) -> String { String(format: "%.3f s against %.3f s", first.seconds, second.seconds) }
+func megabytes(_ first: Double, _ second: Double) -> String { String(format: "%.0f MB against %.0f MB", first / 1e6, second / 1e6) }

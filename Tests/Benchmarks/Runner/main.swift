@@ -1,0 +1,14 @@
+// Run by `Tests/Benchmarks/run.sh`, which builds what is measured here.
+import Foundation
+
+let arguments = CommandLine.arguments.dropFirst()
+if arguments.first == "--decode", let path = arguments.last {
+  print(try JSONDecoder().decode(PlainTrace.self, from: Data(contentsOf: URL(fileURLWithPath: path))).tests.count)
+  exit(0)
+}
+
+print("| Work | Ratio | Target | Result | Measured |\n|---|---|---|---|---|")
+let benchmarks: KeyValuePairs<String, () -> Void> = [
+  "routing": routing, "record": recording, "render": rendering, "check": checking, "scaling": scaling, "explorer": exploring,
+]
+for (name, benchmark) in benchmarks where arguments.isEmpty || arguments.contains(name) { benchmark() }

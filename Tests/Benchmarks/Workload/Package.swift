@@ -1,0 +1,13 @@
+// swift-tools-version: 6.3
+import PackageDescription
+
+let package: Package = Package(
+  name: "Workload",
+  platforms: [.macOS(.v13)],
+  dependencies: [.package(name: "navviz", path: "../../..")],
+  targets: [
+    .testTarget(
+      name: "Workload",
+      dependencies: [.product(name: "NavvizKit", package: "navviz"), .product(name: "NavvizTestKit", package: "navviz")])
+  ]
+)

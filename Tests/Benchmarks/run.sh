@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Prints navviz's costs, each as a ratio to its yardstick in the same run.
+# Arguments choose among: routing record render check scaling explorer.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+.ci/install-packages libgraphviz-dev graphviz fonts-liberation
+work=.build/benchmarks
+
+# The yardstick for routing is the same source with every hook compiled out.
+mkdir -p $work/unhooked
+cp -Rp Package.swift Sources Tests/Benchmarks/Routing $work/unhooked/
+cat > $work/unhooked/Package.swift << 'MANIFEST'
+// swift-tools-version: 6.3
+import PackageDescription
+
+let package = Package(
+  name: "Unhooked", platforms: [.macOS(.v13)],
+  targets: [
+    .target(name: "HeadlessUIKit"), .target(name: "PortableUIKit", dependencies: ["HeadlessUIKit"]),
+    .target(name: "CNavvizHooks"), .target(name: "NavvizHooks", dependencies: ["CNavvizHooks"]),
+    .target(name: "NavvizRouting", dependencies: ["PortableUIKit", "NavvizHooks"]),
+    .executableTarget(name: "RoutingBenchmark", dependencies: ["NavvizRouting"], path: "Routing"),
+  ])
+MANIFEST
+hooks=Sources/NavvizHooks/Navviz+Library.swift
+grep -q 'navviz_current_sink() != nil' $hooks
+sed 's/navviz_current_sink() != nil/false/' $hooks > $work/unhooked/$hooks
+
+{
+  swift build -c release --package-path $work/unhooked
+  for product in navviz RoutingBenchmark Benchmarks; do swift build -c release --product $product; done
+  swift build --build-tests --package-path Tests/Benchmarks/Workload
+} >&2
+.build/release/Benchmarks "$@"
