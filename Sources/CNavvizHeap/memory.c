@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/uio.h>
 
-enum { BATCH = 256, REFERENCE_COUNT_START = 8, HEADER_SIZE = 16 };
+enum { BATCH = 256, PEEK_SIZE = 384, SMALLEST_PAGE = 4096, REFERENCE_COUNT_START = 8, HEADER_SIZE = 16 };
 
 #if __APPLE__
 #include <mach/mach.h>
@@ -69,6 +69,8 @@ struct NavvizSnapshot {
   struct iovec *regions;
   char **copies;
   size_t count, capacity;
+  uintptr_t peeked_address, peeked[PEEK_SIZE / sizeof(uintptr_t)];
+  size_t peeked_length;
 };
 
 NavvizSnapshot *navviz_snapshot_create(void) { return calloc(1, sizeof(NavvizSnapshot)); }
@@ -91,10 +93,25 @@ static bool grow(NavvizSnapshot *snapshot) {
   return regions && copies;
 }
 
+uintptr_t navviz_snapshot_peek(NavvizSnapshot *snapshot, uintptr_t address, size_t offset) {
+  size_t needed = offset + sizeof(uintptr_t);
+  if (!snapshot || needed > PEEK_SIZE) return 0;
+  if (snapshot->peeked_address != address || snapshot->peeked_length < needed) {
+    // The next page may not be mapped.
+    size_t length = SMALLEST_PAGE - address % SMALLEST_PAGE;
+    length = length > PEEK_SIZE ? PEEK_SIZE : length < needed ? needed : length;
+    snapshot->peeked_address = address;
+    snapshot->peeked_length = navviz_read(address, snapshot->peeked, length) ? length : 0;
+  }
+  return snapshot->peeked_length ? snapshot->peeked[offset / sizeof(uintptr_t)] : 0;
+}
+
 const void *navviz_snapshot_add(NavvizSnapshot *snapshot, uintptr_t address, size_t length) {
   if (!snapshot || length < HEADER_SIZE || (snapshot->count == snapshot->capacity && !grow(snapshot))) return NULL;
   char *copy = malloc(length);
-  if (!copy || !navviz_read(address, copy, length)) {
+  if (copy && snapshot->peeked_address == address && snapshot->peeked_length >= length) {
+    memcpy(copy, snapshot->peeked, length);
+  } else if (!copy || !navviz_read(address, copy, length)) {
     free(copy);
     return NULL;
   }

@@ -142,6 +142,25 @@ struct RecordingTests {
     #expect(found.owners == ["home"])
   }
 
+  @Test(arguments: [0, 5, 120]) func aMassLeakIsCountedExactly(releasedLater: Int) async throws {
+    let test = try await record {
+      let (user, root) = (NavigationDriver(window: UIWindow()), Root(router: Router()))
+      root.router.setRootModule(First())
+      user.window.rootViewController = root.toPresentable()
+      for _ in 0..<120 {
+        let flow = Flow(router: root.router)
+        root.addChild(flow)
+        root.router.push(flow)
+        try await user.tapBack()
+      }
+      root.childCoordinators.removeFirst(releasedLater)
+      await user.settle()
+    }
+    #expect(
+      try Verdict(test).summaries
+        == Array(repeating: "orphaned Flow: Root.childCoordinators", count: 120 - releasedLater))
+  }
+
   @Test func aTestThatEndsUnsettledGetsANoteAndNoVerdict() async throws {
     let test = try await record {
       let (user, root) = (NavigationDriver(window: UIWindow()), Root(router: Router()))

@@ -18,6 +18,8 @@ typedef struct NavvizSnapshot NavvizSnapshot;
 
 NavvizSnapshot *_Nullable navviz_snapshot_create(void);
 void navviz_snapshot_destroy(NavvizSnapshot *_Nullable snapshot);
+// Returns a word near the start of an object, or zero. Most objects are small, so the same read serves `add` too.
+uintptr_t navviz_snapshot_peek(NavvizSnapshot *_Nullable snapshot, uintptr_t address, size_t offset);
 // Copies an object and returns the copy, which lives as long as the snapshot.
 const void *_Nullable navviz_snapshot_add(NavvizSnapshot *_Nullable snapshot, uintptr_t address, size_t length);
 // Whether every object still reads the same, reference counts aside.

@@ -44,7 +44,9 @@ struct OwnerSearch {
 
   /// The owner of the screen whose place this one takes before the stage has settled: that flow is carrying on.
   private func predecessor(of screen: Life) -> Life? {
-    guard let host = screen.entity.host, host.kind != .window, screen.entity.type != "UIAlertController" else { return nil }
+    guard let host = screen.entity.host, host.kind != .window, screen.entity.type != "UIAlertController" else {
+      return nil
+    }
     let flow = justLeft.last { old in
       old.lastHost === host && old.position == screen.position && old.wasPresented == screen.entity.isPresented
     }?.owner

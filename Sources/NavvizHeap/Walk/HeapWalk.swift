@@ -52,10 +52,9 @@ final class HeapWalk {
   // MARK: Objects
 
   private func read(_ visit: Visit) {
-    guard let layout = visit.layout ?? Memory.checkedWord(visit.address).map(table.layout(ofObjectWithHeader:)) else {
-      return
-    }
-    read(visit, as: layout)
+    read(
+      visit, as: visit.layout ?? table.layout(ofObjectWithHeader: navviz_snapshot_peek(scan.snapshot, visit.address, 0))
+    )
   }
 
   private func read(_ visit: Visit, as layout: ObjectLayout) {
@@ -85,7 +84,8 @@ final class HeapWalk {
   }
 
   private func readArray(_ visit: Visit, element: ObjectLayout.Element) {
-    guard !element.slots.isEmpty, let stored = Memory.checkedWord(visit.address &+ 16) else { return }
+    guard !element.slots.isEmpty else { return }
+    let stored = navviz_snapshot_peek(scan.snapshot, visit.address, 16)
     let start = Memory.aligned(Self.arrayHeaderSize, to: element.alignment)
     let count = Int(min(stored, UInt(max(0, limits.bytesPerObject - start) / element.stride)))
     if count < stored { scan.hitLimit = true }

@@ -11,9 +11,15 @@ extension Timeline {
       let node = nodes[index]
       index += 1
       guard node.kind != .object, node.kind != .testCase, let object = node.handle.object else { continue }
-      let layout = layout(of: object, kind: node.kind)
+      var guests: [Node] = []
+      let layout = layout(of: object, kind: node.kind) { guest in
+        guests.append(self.node(for: guest))
+        return guests[guests.count - 1].id
+      }
       guard layout != node.layout else { continue }
-      node.layout = layout
+      for guest in node.guests where guest.host === node { guest.host = nil }
+      for guest in guests { (guest.host, guest.wasHosted) = (node, true) }
+      (node.layout, node.guests) = (layout, guests)
       changes.append(.layout(node.id, layout))
     }
   }
@@ -28,22 +34,22 @@ extension Timeline {
   }
 
   @MainActor
-  private func layout(of object: AnyObject, kind: ObjectKind) -> Layout {
+  private func layout(of object: AnyObject, kind: ObjectKind, id: (UIViewController) -> ObjectID) -> Layout {
     var layout = Layout()
     guard kind != .window else {
       if let root = unsafeDowncast(object, to: UIWindow.self).rootViewController, root.parent == nil {
-        layout.children = [node(for: root).id]
+        layout.children = [id(root)]
       }
       return layout
     }
     let controller = unsafeDowncast(object, to: UIViewController.self)
     let children = controller.laidOutChildren
-    if !children.isEmpty { layout.children = children.map { node(for: $0).id } }
+    if !children.isEmpty { layout.children = children.map(id) }
     // A modal is off the stage from the start of its dismissal, as a popped screen is.
     if let modal = controller.presentedViewController, modal.presentingViewController === controller,
       !modal.isBeingDismissed
     {
-      layout.presented = node(for: modal).id
+      layout.presented = id(modal)
       layout.isSheet = modal.isSheet && !modal.isModalInPresentation
     }
     if kind == .stack {

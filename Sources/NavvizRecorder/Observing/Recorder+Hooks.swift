@@ -34,7 +34,7 @@ extension Recorder {
 
   /// Called from a `deinit`, where UIKit must not be read: the dying object may be leaving one of its arrays.
   func hearRelease(of address: UInt) {
-    exclusively { nodes[address]?.timeline?.noteFreed() }
+    exclusively { if let timeline = nodes[address]?.timeline, !timeline.isCollapsing { timeline.noteFreed() } }
   }
 
   /// Looks for freed objects in the timeline of an object that is still alive.

@@ -11,6 +11,11 @@ extension Timeline {
       let node = nodes[index]
       index += 1
       guard node.kind != .testCase || includesTestCase, refresh(node) || node.needsResolving else { continue }
+      guard shelvedTargetCount(of: node) == node.shelvedTargetCount else {
+        unshelveAll()
+        noteFreed()
+        return readReferences(includesTestCase: includesTestCase)
+      }
       node.needsResolving = false
       update(node, to: resolvedReferences(of: node))
     }
@@ -50,16 +55,30 @@ extension Timeline {
     return true
   }
 
+  /// Counts the strong references to shelved objects. If that changes, one was taken up or let go.
+  private func shelvedTargetCount(of node: Node) -> Int {
+    guard !shelf.isEmpty, let references = node.scan?.references else { return 0 }
+    var (index, count) = (0, 0)
+    while index < references.count {
+      if recorder.nodes[references[index].target]?.isShelved == true { count += 1 }
+      index += 1
+    }
+    return count
+  }
+
   private func targets(of node: Node) -> [(node: Node, strength: Reference.Strength, path: [FieldHop])] {
     guard let scan = node.scan else { return [] }
     var found: [(node: Node, strength: Reference.Strength, path: [FieldHop])] = []
     for reference in scan.references {
-      if let target = recorder.nodes[reference.target] { found.append((target, .strong, reference.path)) }
+      if let target = recorder.nodes[reference.target], !target.isShelved {
+        found.append((target, .strong, reference.path))
+      }
     }
     for link in scan.links {
       // Only a link between a coordinator and a controller says anything about who owns what.
       guard let target = link.strength == .weak ? recorder.nodesByWeakKey[link.key] : recorder.nodes[link.key],
-        target !== node, node.isCoordinator && target.kind != .object || target.isCoordinator && node.kind.isController
+        target !== node, !target.isShelved,
+        node.isCoordinator && target.kind != .object || target.isCoordinator && node.kind.isController
       else { continue }
       // From a coordinator, a link adds nothing beside a strong reference, and one through a router's list of screens
       // leads there from every coordinator that shares the router.
@@ -78,6 +97,8 @@ extension Timeline {
     for (target, strength, path) in targets(of: node) where !path.isEmpty {
       if target.timeline == nil, Self.isClose(path) { adopt(target) }
       guard target.timeline === self else { continue }
+      if Self.isClose(path) { node.noteLink(to: target) }
+      target.noteLink(to: node)
       references[Reference(from: node.id, to: target.id, strength: strength, path: path.map(Hop.init))] = target
     }
     return references

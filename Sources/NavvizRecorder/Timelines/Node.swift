@@ -36,6 +36,15 @@ final class Node {
   var references: [Reference: Node] = [:]
   var hitLimit: Bool = false
 
+  // What the shelf needs to know.
+  weak var host: Node?
+  var guests: [Node] = []
+  var wasHosted: Bool = false
+  /// For a coordinator, the screens that it was ever linked to.
+  var screens: [Node] = []
+  var isShelved: Bool = false
+  var shelvedTargetCount: Int = 0
+
   init(_ object: AnyObject, kind: ObjectKind? = nil, order: Int) {
     address = NavvizRecorder.address(of: object)
     (handle, keyHolder) = (WeakHandle(object), WeakHandle(object))
@@ -52,5 +61,10 @@ final class Node {
   var isCoordinator: Bool { description != nil }
 
   /// Drops what links this node to others, which may be in a cycle with it.
-  func forgetNeighbours() { (scan, references, statedChildren) = (nil, [:], []) }
+  func forgetNeighbours() { (scan, references, statedChildren, guests, screens) = (nil, [:], [], [], []) }
+
+  func noteLink(to screen: Node) {
+    guard kind == .object, screen.kind == .screen, !screens.contains(where: { $0 === screen }) else { return }
+    screens = screens.filter { $0.timeline != nil } + [screen]
+  }
 }

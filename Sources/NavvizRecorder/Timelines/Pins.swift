@@ -17,7 +17,9 @@ struct Pins {
         if target.isCoordinator, reference.path.count == 1 { roots.insert(node.order) }
       }
       held.formUnion(node.statedChildren.map(\.order))
-      if !node.statedChildren.isEmpty || node.kind == .window || node.order == firstCoordinator { roots.insert(node.order) }
+      if !node.statedChildren.isEmpty || node.kind == .window || node.order == firstCoordinator {
+        roots.insert(node.order)
+      }
     }
     let mainWindow = nodes.first { $0.kind == .window }
     objects = nodes.filter { node in

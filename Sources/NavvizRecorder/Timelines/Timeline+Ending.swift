@@ -39,6 +39,7 @@ extension Timeline {
     var released: Pins?
     recorder.exclusively {
       guard isOpen, self.phase != .teardown else { return }
+      unshelveAll()
       refresh(isSettled: isLastStepSettled && !settling.isStirred)
       self.phase = phase
       if phase == .teardown { (released, pins) = (pins, nil) }
@@ -51,6 +52,7 @@ extension Timeline {
   package func lookAtSurvivors(baseTestCase: AnyClass?, as action: Step.Action) {
     recorder.exclusively {
       guard isOpen, !isEmpty else { return }
+      unshelveAll()
       noteFreed()
       let hasSurvivors = nodes.contains { $0.kind != .testCase }
       look(includesTestCase: hasSurvivors)

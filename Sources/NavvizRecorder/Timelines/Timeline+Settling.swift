@@ -37,6 +37,7 @@ extension Timeline {
   private func settle(wasAwaited: Bool) {
     settling.isStirred = false
     refresh(isSettled: true, wasAwaited: wasAwaited)
+    shelveMassLeaks()
   }
 
   /// Whether a look is still due.

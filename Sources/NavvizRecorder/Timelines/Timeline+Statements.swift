@@ -26,6 +26,7 @@ extension Timeline {
       track(coordinator, as: Node.Description(name: nil, isReusable: false), site: nil)
     }
     let (coordinator, other) = (node(for: coordinator), node(for: other))
+    if statement == .owner { coordinator.noteLink(to: other) }
     changes.append(statement == .owner ? .owner(other.id, coordinator.id) : .link(coordinator.id, container: other.id))
     stir()
   }
@@ -43,15 +44,25 @@ extension Timeline {
   func state(children: UnsafeBufferPointer<UnsafeRawPointer>, of object: AnyObject, site: SourceSite?) {
     noteFreed()
     let parent = node(for: object)
-    let old = parent.statedChildren.filter { $0.timeline === self }
-    let new = children.map { node(for: Unmanaged<AnyObject>.fromOpaque($0).takeUnretainedValue()) }
-    parent.statedChildren = new
-    let shared = zip(old, new).prefix { $0 === $1 }.count
-    for child in old[shared...] where child.statedParent === parent && !new[shared...].contains(where: { $0 === child })
+    // A list mostly changes at its end, and may be long.
+    var shared = 0
+    let limit = min(children.count, parent.statedChildren.count)
+    while shared < limit, parent.statedChildren[shared].timeline === self,
+      parent.statedChildren[shared].address == UInt(bitPattern: children[shared])
     {
+      shared += 1
+    }
+    if parent.statedChildren[shared...].contains(where: { $0.isShelved }) {
+      unshelveAll()
+      noteFreed()
+    }
+    let old = parent.statedChildren[shared...].filter { $0.timeline === self }
+    let new = children[shared...].map { node(for: Unmanaged<AnyObject>.fromOpaque($0).takeUnretainedValue()) }
+    parent.statedChildren[shared...] = new[...]
+    for child in old where child.statedParent === parent && !new.contains(where: { $0 === child }) {
       restate(child, in: parent, isChild: false, site: site)
     }
-    for child in new[shared...] where !old[shared...].contains(where: { $0 === child }) {
+    for child in new where !old.contains(where: { $0 === child }) {
       // A coordinator that adopts its own ancestor has made a cycle, which the heap shows. It is no tree.
       guard !sequence(first: parent, next: \.statedParent).contains(where: { $0 === child }) else { continue }
       restate(child, in: parent, isChild: true, site: site)

@@ -14,7 +14,8 @@ package final class Timeline: @unchecked Sendable {
 
   package let lifespan: Lifespan
   let recorder: Recorder = .shared
-  private(set) var nodes: [Node] = []
+  var nodes: [Node] = []
+  var shelf: Shelf = Shelf()
   /// The changes seen since the last line was written.
   var changes: [Change] = []
   var phase: Step.Phase = .body
@@ -34,7 +35,7 @@ package final class Timeline: @unchecked Sendable {
   private var hasSteps: Bool = false
   private var wasLastStepAwaited: Bool = false
   /// Whether the last step freed a window or the first coordinator. The rest of the app then goes in the same step.
-  private var isCollapsing: Bool = false
+  private(set) var isCollapsing: Bool = false
   private var typeCounts: [String: Int] = [:]
   private weak var testCase: AnyObject?
 
@@ -62,7 +63,10 @@ package final class Timeline: @unchecked Sendable {
       _ = node(for: testCase, kind: .testCase)
     }
     let known = recorder.liveNode(at: address(of: object))
-    if let known, known.timeline === self { return known }
+    if let known, known.timeline === self {
+      if known.isShelved { unshelveAll() }
+      return known
+    }
     if let known, known.timeline == nil {
       adopt(known)
       return known
@@ -132,6 +136,10 @@ package final class Timeline: @unchecked Sendable {
       index += 1
     }
     guard !freed.isEmpty else { return }
+    if freed.contains(where: { $0.shelvedTargetCount > 0 }) {
+      unshelveAll()
+      return noteFreed()
+    }
     let coordinators = freed.filter(\.isCoordinator)
     readLastPointers(to: coordinators)
     for node in freed {
@@ -180,6 +188,7 @@ package final class Timeline: @unchecked Sendable {
   func close(outcome: TestRecord.Outcome) {
     guard isOpen else { return }
     if hasSteps { append(.end(outcome)) }
+    unshelveAll()
     (isOpen, pins, predecessors) = (false, nil, [])
     recorder.openTimelineCount -= 1
     for node in nodes { node.forgetNeighbours() }

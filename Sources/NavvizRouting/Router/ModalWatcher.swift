@@ -64,8 +64,12 @@ final class ModalWatcher: NSObject, UIAdaptivePresentationControllerDelegate, De
   private func attach() {
     guard let modal, modal.presentingViewController != nil else { return }
     hasArrived = true
-    modalsBeneath = sequence(first: modal, next: \.presentingViewController).dropLast().dropFirst().map { lower in { [weak lower] in lower } }
-    if sensor == nil, !isFinished { sensor = DismissalSensor.install(in: modal) { [weak self] in self?.modalLeftWindow() } }
+    modalsBeneath = sequence(first: modal, next: \.presentingViewController).dropLast().dropFirst().map { lower in
+      { [weak lower] in lower }
+    }
+    if sensor == nil, !isFinished {
+      sensor = DismissalSensor.install(in: modal) { [weak self] in self?.modalLeftWindow() }
+    }
     // UIKit raises an exception when an alert's presentation delegate is replaced.
     guard !(modal is UIAlertController), let presentation = modal.presentationController,
       presentation.delegate !== self

@@ -122,7 +122,9 @@ open class Router: NSObject, RouterType, UINavigationControllerDelegate {
   open func navigationController(
     _ navigationController: UINavigationController, willShow viewController: UIViewController, animated: Bool
   ) {
-    for router in followers.reversed() { router()?.forwardWillShow(viewController, in: navigationController, animated: animated) }
+    for router in followers.reversed() {
+      router()?.forwardWillShow(viewController, in: navigationController, animated: animated)
+    }
     forwardee?.forwardWillShow(viewController, in: navigationController, animated: animated)
   }
 
@@ -130,7 +132,9 @@ open class Router: NSObject, RouterType, UINavigationControllerDelegate {
   open func navigationController(
     _ navigationController: UINavigationController, didShow viewController: UIViewController, animated: Bool
   ) {
-    for router in followers.reversed() { router()?.forwardDidShow(viewController, in: navigationController, animated: animated) }
+    for router in followers.reversed() {
+      router()?.forwardDidShow(viewController, in: navigationController, animated: animated)
+    }
     sweepModals()
     pushed.sweep()
     forwardee?.forwardDidShow(viewController, in: navigationController, animated: animated)

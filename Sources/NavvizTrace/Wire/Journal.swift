@@ -80,9 +80,8 @@ package struct Journal {
 
   package init(data: Data) throws(TraceError) {
     var tests: [Int: TestRecord] = [:]
-    let decoder = JSONDecoder()
-    for (index, range) in Self.lineRanges(in: data).enumerated() {
-      guard let line = try? decoder.decode(Line.self, from: data.subdata(in: range)) else {
+    for (index, line) in Self.lines(in: data).enumerated() {
+      guard let line else {
         tornLine = index + 1
         break
       }
@@ -91,6 +90,23 @@ package struct Journal {
       if let entry = line.entry { tests[line.test]?.apply(entry) }
     }
     self.tests = tests.sorted { $0.key < $1.key }.map(\.value).filter { !$0.steps.isEmpty }
+  }
+
+  /// Decodes the lines on every core, since the user is waiting for this. One that cannot be read is nil.
+  private static func lines(in data: Data) -> [Line?] {
+    let (ranges, batch) = (lineRanges(in: data), 256)
+    var lines = [Line?](repeating: nil, count: ranges.count)
+    lines.withUnsafeMutableBufferPointer { buffer in
+      // Each batch writes its own elements.
+      nonisolated(unsafe) let lines = buffer
+      DispatchQueue.concurrentPerform(iterations: (ranges.count + batch - 1) / batch) { number in
+        let decoder = JSONDecoder()
+        for index in number * batch..<min(ranges.count, (number + 1) * batch) {
+          lines[index] = try? decoder.decode(Line.self, from: data.subdata(in: ranges[index]))
+        }
+      }
+    }
+    return lines
   }
 
   private static func lineRanges(in data: Data) -> [Range<Int>] {

@@ -46,5 +46,9 @@ func report(_ name: String, _ ratio: Double, atMost: Double? = nil, atLeast: Dou
   fflush(nil)
 }
 
-func times(_ first: Cost, _ second: Cost) -> String { String(format: "%.3f s against %.3f s", first.seconds, second.seconds) }
-func megabytes(_ first: Double, _ second: Double) -> String { String(format: "%.0f MB against %.0f MB", first / 1e6, second / 1e6) }
+func times(_ first: Cost, _ second: Cost) -> String {
+  String(format: "%.3f s against %.3f s", first.seconds, second.seconds)
+}
+func megabytes(_ first: Double, _ second: Double) -> String {
+  String(format: "%.0f MB against %.0f MB", first / 1e6, second / 1e6)
+}

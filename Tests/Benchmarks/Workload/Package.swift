@@ -8,6 +8,8 @@ let package: Package = Package(
   targets: [
     .testTarget(
       name: "Workload",
-      dependencies: [.product(name: "NavvizKit", package: "navviz"), .product(name: "NavvizTestKit", package: "navviz")])
+      dependencies: [
+        .product(name: "NavvizKit", package: "navviz"), .product(name: "NavvizTestKit", package: "navviz"),
+      ])
   ]
 )

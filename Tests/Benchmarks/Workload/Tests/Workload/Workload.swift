@@ -56,7 +56,9 @@ struct Rounds {
 /// One of fifty screens in a tree, each with buttons that open up to three more, the last of them as a sheet.
 private final class NumberedCoordinator: Coordinator {
   private let screen = UIViewController()
-  override func toPresentable() -> UIViewController { router.rootViewController === screen ? router.toPresentable() : screen }
+  override func toPresentable() -> UIViewController {
+    router.rootViewController === screen ? router.toPresentable() : screen
+  }
 
   convenience init(_ number: Int, router: (any RouterType)?) {
     self.init(router: router ?? Router())
@@ -64,11 +66,16 @@ private final class NumberedCoordinator: Coordinator {
     let links = (1...3).map { 3 * number + $0 }.filter { $0 < 50 }.map { next in
       UIBarButtonItem(title: "Open \(next)", primaryAction: UIAction { [weak self] _ in self?.open(next) })
     }
-    screen.navigationItem.rightBarButtonItems = links + [UIBarButtonItem(title: "Like \(number)", primaryAction: UIAction { _ in })]
+    screen.navigationItem.rightBarButtonItems =
+      links + [UIBarButtonItem(title: "Like \(number)", primaryAction: UIAction { _ in })]
   }
 
   private func open(_ number: Int) {
-    if number % 3 == 0 { presentChild(NumberedCoordinator(number, router: nil)) } else { pushChild(NumberedCoordinator(number, router: router)) }
+    if number % 3 == 0 {
+      presentChild(NumberedCoordinator(number, router: nil))
+    } else {
+      pushChild(NumberedCoordinator(number, router: router))
+    }
   }
 }
 
