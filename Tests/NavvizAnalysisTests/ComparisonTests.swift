@@ -31,6 +31,14 @@ struct ComparisonTests {
       try standing(Trace(leaky), Trace(Script("a", field: "flows").visit("Profile", leaks: true))) == ["new", "fixed"])
   }
 
+  @Test func aKnownLeakIsWorseInATestThatWasClean() throws {
+    let other = Script("b").visit("Profile", leaks: true)
+    #expect(try standing(Trace(sound, other), Trace(leaky, other)) == ["worse"])
+    var crashed = sound.test
+    crashed.outcome = .crashed
+    #expect(try standing(Trace(tests: [crashed, other.test]), Trace(leaky, other)) == ["unchanged"])
+  }
+
   @Test func aTestThatDidNotRunThroughFixesNothing() throws {
     #expect(try standing(Trace(leaky), Trace(Script("b").visit("Profile", leaks: false))) == ["notRun"])
     #expect(try standing(Trace(leaky, Script("b").visit("Profile", leaks: true)), Trace(sound)) == ["notRun"])

@@ -1,32 +1,3 @@
-#if !canImport(ObjectiveC)
-  /// The name of a method. It cannot be called without Objective-C, so use `UIAction`.
-  public struct Selector: Equatable, Sendable {
-    private let name: String
-    /// Creates a selector that nothing answers.
-    public init(_ name: String) { self.name = name }
-  }
-#endif
-
-/// The handler of a `UIAction`.
-public typealias UIActionHandler = (UIAction) -> Void
-
-/// A closure that a control runs.
-@MainActor
-open class UIAction: NSObject {
-  let handler: UIActionHandler
-  /// The action's text.
-  open var title: String
-  /// The action's image.
-  open var image: UIImage?
-
-  /// Creates an action that keeps its handler, and with it the handler's captures.
-  public init(title: String = "", image: UIImage? = nil, handler: @escaping UIActionHandler) {
-    self.title = title
-    self.image = image
-    self.handler = handler
-  }
-}
-
 /// Something shown in a bar.
 @MainActor
 open class UIBarItem: NSObject {
@@ -61,6 +32,8 @@ open class UIBarButtonItem: UIBarItem {
   open var style: Style = .plain
   /// What a tap runs. The target and action are ignored while this is set.
   open var primaryAction: UIAction?
+  /// What a long press shows.
+  open var menu: UIMenu?
   /// The receiver of `action`.
   open weak var target: AnyObject?
   /// The method that a tap would call on iOS.
@@ -71,16 +44,20 @@ open class UIBarButtonItem: UIBarItem {
   open var tintColor: UIColor?
 
   /// Creates a button that runs a closure.
-  public convenience init(title: String? = nil, image: UIImage? = nil, primaryAction: UIAction? = nil) {
+  public convenience init(
+    title: String? = nil, image: UIImage? = nil, primaryAction: UIAction? = nil, menu: UIMenu? = nil
+  ) {
     self.init()
+    self.menu = menu
     self.title = title ?? primaryAction.flatMap { $0.title.isEmpty ? nil : $0.title }
     self.image = image ?? primaryAction?.image
     self.primaryAction = primaryAction
   }
 
   /// Creates a system button that runs a closure.
-  public convenience init(systemItem: SystemItem, primaryAction: UIAction? = nil) {
+  public convenience init(systemItem: SystemItem, primaryAction: UIAction? = nil, menu: UIMenu? = nil) {
     self.init()
+    self.menu = menu
     self.primaryAction = primaryAction
     accessibilityLabel = systemItem.rawValue.capitalized
   }
@@ -110,37 +87,5 @@ open class UIBarButtonItem: UIBarItem {
   public convenience init(customView: UIView) {
     self.init()
     self.customView = customView
-  }
-}
-
-/// A tab in a tab bar.
-open class UITabBarItem: UIBarItem {
-  /// A tab that the system names.
-  public enum SystemItem: String, Sendable {
-    case more, favorites, featured, topRated, recents, contacts, history, bookmarks, search, downloads
-  }
-
-  /// The image shown while the tab is selected.
-  open var selectedImage: UIImage?
-  /// The text of the tab's badge.
-  open var badgeValue: String?
-
-  /// Creates a tab with a tag.
-  public convenience init(title: String?, image: UIImage?, tag: Int) {
-    self.init(title: title, image: image, selectedImage: nil)
-    self.tag = tag
-  }
-
-  /// Creates a system tab.
-  public convenience init(tabBarSystemItem systemItem: SystemItem, tag: Int) {
-    self.init(title: systemItem.rawValue.capitalized, image: nil, tag: tag)
-  }
-
-  /// Creates a tab with two images.
-  public convenience init(title: String?, image: UIImage?, selectedImage: UIImage?) {
-    self.init()
-    self.title = title
-    self.image = image
-    self.selectedImage = selectedImage
   }
 }

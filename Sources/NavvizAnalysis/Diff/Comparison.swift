@@ -31,9 +31,10 @@ package struct Comparison: Sendable {
         continue
       }
       let counts = Dictionary(uniqueKeysWithValues: before.occurrences.map { ($0.test, $0.count) })
-      // A test that did not meet the bug before may only have grown longer, so it takes a rise in one that did.
       func hasGrown(_ occurrence: Finding.Occurrence) -> Bool {
-        counts[occurrence.test].map { occurrence.count > $0 } ?? false
+        guard let baseline = oldTests[occurrence.test], let test = newTests[occurrence.test] else { return false }
+        return occurrence.count > counts[occurrence.test] ?? 0
+          && Self.couldShow(occurrence.leak, in: baseline, asIn: test)
       }
       let grown = finding.occurrences.filter(hasGrown)
       if grown.isEmpty {
@@ -57,9 +58,9 @@ package struct Comparison: Sendable {
   package var hasRegressions: Bool { !added.isEmpty || !worse.isEmpty }
 
   /// A test that stopped early, or was recorded with less, proves nothing by its silence.
-  private static func couldShow(_ leak: Leak, in test: TestRecord, asIn baseline: TestRecord) -> Bool {
+  private static func couldShow(_ leak: Leak, in test: TestRecord, asIn other: TestRecord) -> Bool {
     let ranThrough = test.outcome == .passed || test.outcome == .unknown
-    return ranThrough && (test.readsHeap || !baseline.readsHeap)
+    return ranThrough && (test.readsHeap || !other.readsHeap)
       && (!leak.isBackOut || test.steps.contains { $0.phase == .backOut })
   }
 }
