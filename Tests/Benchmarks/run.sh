@@ -26,6 +26,16 @@ hooks=Sources/NavvizHooks/Navviz+Library.swift
 grep -q 'navviz_current_sink() != nil' $hooks
 sed 's/navviz_current_sink() != nil/false/' $hooks > $work/unhooked/$hooks
 
+# XCTest has no parameterised tests, so its 200 are written out.
+{
+  echo 'import XCTest'
+  echo 'final class ManyTests: XCTestCase {'
+  for number in $(seq 200); do
+    echo "  func test$number() async throws { let isSound = try await openAndLeave(); XCTAssertTrue(isSound) }"
+  done
+  echo '}'
+} > Tests/Benchmarks/Workload/Tests/Workload/Generated.swift
+
 {
   swift build -c release --package-path $work/unhooked
   for product in navviz RoutingBenchmark Benchmarks; do swift build -c release --product $product; done

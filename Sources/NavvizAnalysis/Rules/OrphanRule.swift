@@ -21,14 +21,13 @@ final class OrphanRule {
   private var unsure: Set<Life> = []
   /// The coordinators that outlived a settled state after finishing, and were then freed while the app went on.
   private(set) var releasedLate: [Life] = []
+  /// What finished, and went down with the app before any settled state.
+  private(set) var unjudged: [Life] = []
   private var hasEnded: Bool = false
 
   init(replay: Replay) {
     self.replay = replay
   }
-
-  /// Whatever has finished and was never seen in a settled state since.
-  var unjudged: [Life] { unsure.filter { !$0.wasSeenFinished }.sorted { $0.entity.index < $1.entity.index } }
 
   func observe() {
     let step = replay.step
@@ -86,8 +85,11 @@ final class OrphanRule {
   }
 
   private func noteFreed(_ life: Life) {
-    let wasUnjudged = !life.wasSeenFinished && replay.stage.isEmpty && life.exit.map { $0.step < replay.number } == true
-    if !wasUnjudged { unsure.remove(life) }
+    let wentWithApp = replay.stage.isEmpty || life.parent?.entity.isAlive == false
+    if unsure.remove(life) != nil, !life.wasSeenFinished, life.isFinished, wentWithApp, life.exit?.step != replay.number
+    {
+      unjudged.append(life)
+    }
     let isAppRunning = replay.step.phase != .teardown && !replay.inUse.isEmpty
     if isAppRunning { open[life] = nil }
     if life.entity.isCoordinator, life.wasSeenFinished, life.isFinished, !life.isKeptOnPurpose, confirmed[life] == nil,

@@ -21,7 +21,6 @@ extension Timeline {
 
   /// Notes a fact, which is written with the next step.
   func state(_ statement: Statement, between coordinator: AnyObject, and other: AnyObject) {
-    noteFreed()
     if !node(for: coordinator).isCoordinator {
       track(coordinator, as: Node.Description(name: nil, isReusable: false), site: nil)
     }

@@ -112,8 +112,12 @@ package final class Timeline: @unchecked Sendable {
       step.site = step.site ?? node.pendingSite
       node.pendingSite = nil
     }
+    switch step.action {
     // References matter where a screen gets its owner, and in a settled state. Others are read with the next of those.
-    look(readsHeap: [.push, .setStack, .present, .setTabs, .setRoot, .embed].contains(step.action))
+    case .push, .setStack, .present, .setTabs, .setRoot, .embed: look()
+    case .create, .addChild, .removeChild: pins?.update(from: nodes, firstCoordinator: firstCoordinator)
+    default: look(readsHeap: false)
+    }
     write(step, amends: false)
     stir()
   }

@@ -47,6 +47,7 @@ struct TestCaseIdentity {
       mirror.displayStyle == .set || mirror.displayStyle == .dictionary
       ? "[\(mirror.children.map { describe($0.value) }.sorted().joined(separator: ", "))]"
       : String(describingForTest: value)
+    guard text.utf8.contains(UInt8(ascii: "x")) else { return String(text.prefix(200)) }
     let addresses = #"\(unknown context at \$[0-9a-f]+\)\.|:? ?0x[0-9a-f]{8,}"#
     return String(text.replacingOccurrences(of: addresses, with: "", options: .regularExpression).prefix(200))
   }

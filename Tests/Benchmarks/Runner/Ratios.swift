@@ -30,11 +30,14 @@ func routing() {
 }
 
 func recording() {
-  let command = "\(workload(tests: 200, rounds: 3)) swift test --skip-build --package-path \(package)"
-  let costs = alternate(times: 7, { record(command, to: "record") }, { run(command) })
-  report(
-    "`record --no-svg` on 200 tests, against the bare run", costs[0].seconds / costs[1].seconds, atMost: 2,
-    detail: "\(times(costs[0], costs[1])), \(stepCount(costs[0]))")
+  for (framework, flags, cases) in [("XCTest", "", 0), ("Swift Testing", "--skip ManyTests", 200)] {
+    let command = "\(workload(tests: cases, rounds: 3)) swift test --skip-build --package-path \(package) \(flags)"
+    let costs = alternate(times: 9, { record(command, to: "record") }, { run(command) })
+    report(
+      "`record --no-svg` on 200 \(framework) tests, against the bare run", costs[0].seconds / costs[1].seconds,
+      atMost: 2,
+      detail: "\(times(costs[0], costs[1])), \(stepCount(costs[0]))")
+  }
 }
 
 func rendering() {

@@ -25,32 +25,35 @@ private final class DetailCoordinator: Coordinator {
 }
 
 /// Opens TABS tabs with DEPTH flows in each, and then opens and leaves one more ROUNDS times.
-@MainActor @Suite(.navviz, .serialized)
-struct Rounds {
-  @Test(arguments: 0..<setting("TESTS")) func opensAndLeaves(_: Int) async throws {
-    let (user, app, tabs) = (NavigationDriver(window: UIWindow()), Coordinator(router: Router()), UITabBarController())
-    for _ in 0..<setting("TABS") {
-      let tab = TabCoordinator(router: Router())
-      app.addChild(tab)
-      tab.router.setRootModule(DetailScreen())
-      for _ in 0..<setting("DEPTH") { tab.pushChild(DetailCoordinator(router: tab.router), animated: false) }
-    }
-    tabs.viewControllers = app.childCoordinators.map { $0.toPresentable() }
-    user.window.rootViewController = tabs
-    Navviz.mark("ready")
-    let (tab, leaks) = (app.childCoordinators[0], setting("LEAKS") == 1)
-    for _ in 0..<setting("ROUNDS") {
-      let flow = DetailCoordinator(router: tab.router)
-      if leaks {
-        tab.addChild(flow)
-        tab.router.push(flow)
-      } else {
-        tab.pushChild(flow)
-      }
-      try await user.tapBack()
-    }
-    #expect(tab.router.navigationController.viewControllers.count == 1 + setting("DEPTH"))
+@MainActor
+func openAndLeave() async throws -> Bool {
+  let (user, app, tabs) = (NavigationDriver(window: UIWindow()), Coordinator(router: Router()), UITabBarController())
+  for _ in 0..<setting("TABS") {
+    let tab = TabCoordinator(router: Router())
+    app.addChild(tab)
+    tab.router.setRootModule(DetailScreen())
+    for _ in 0..<setting("DEPTH") { tab.pushChild(DetailCoordinator(router: tab.router), animated: false) }
   }
+  tabs.viewControllers = app.childCoordinators.map { $0.toPresentable() }
+  user.window.rootViewController = tabs
+  Navviz.mark("ready")
+  let (tab, leaks) = (app.childCoordinators[0], setting("LEAKS") == 1)
+  for _ in 0..<setting("ROUNDS") {
+    let flow = DetailCoordinator(router: tab.router)
+    if leaks {
+      tab.addChild(flow)
+      tab.router.push(flow)
+    } else {
+      tab.pushChild(flow)
+    }
+    try await user.tapBack()
+  }
+  return tab.router.navigationController.viewControllers.count == 1 + setting("DEPTH")
+}
+
+@Suite(.navviz, .serialized)
+struct Rounds {
+  @Test(arguments: 0..<setting("TESTS")) func opensAndLeaves(_: Int) async throws { #expect(try await openAndLeave()) }
 }
 
 /// One of fifty screens in a tree, each with buttons that open up to three more, the last of them as a sheet.
