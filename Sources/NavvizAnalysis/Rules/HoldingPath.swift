@@ -66,8 +66,6 @@ extension Edge {
   }
 
   var isPresentation: Bool { path[0].isPresentation }
-  /// Whether this is a container's hold on its content.
-  var isContainment: Bool { target.host === source && !source.outgoing.contains(self) }
   /// Whether the source keeps the target in a property of its own that is no collection and no closure.
   var isPlainProperty: Bool {
     strength == .strong && path.allSatisfy { !$0.isCollection && !$0.isClosure }
