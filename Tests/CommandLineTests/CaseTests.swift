@@ -64,7 +64,7 @@ struct CaseTests {
   @Test(arguments: Cases.allCases) func soundCodeIsSilent(base: Cases) async throws {
     let report = try await record(both(base.testing(#"Cases\.Sound/"#), base.xctest("SoundXCTests", "SharedWindow")))
     #expect(report.verdicts == [:])
-    #expect(try scratch.trace().tests.count { $0.outcome == .passed } == 26)
+    #expect(try scratch.trace().tests.count { $0.outcome == .passed } == 27)
     #expect(report.notes.contains { $0.kind == "released-late" && $0.test.contains("requestInTheAppHoldsItForAWhile") })
     // The library's router may catch up without a callback, and then there is not even a note.
     #expect(

@@ -44,7 +44,7 @@ struct OwnerSearch {
 
   /// The owner of the screen whose place this one takes before the stage has settled: that flow is carrying on.
   private func predecessor(of screen: Life) -> Life? {
-    guard let host = screen.entity.host, host.kind != .window, screen.entity.type != "UIAlertController" else {
+    guard let host = screen.entity.host, host.kind != .window else {
       return nil
     }
     let flow = justLeft.last { old in

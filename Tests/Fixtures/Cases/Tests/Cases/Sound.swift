@@ -158,15 +158,16 @@ struct Sound {
     #expect(app.stack.presentedViewController != nil)
   }
 
-  @Test func flowHasNoScreenBetweenTwo() async throws {
+  @Test(arguments: [false, true]) func flowHasNoScreenBetweenTwo(endsWithAlert: Bool) async throws {
     let app = await App()
     let child = Child(router: app.parent.router)
     app.parent.addChild(child)
     child.router.present(DetailScreen())
     await app.user.settle()
-    child.router.dismissModule { [weak child] in child?.router.present(Screen()) }
+    let next = endsWithAlert ? UIAlertController(title: "Thanks", message: nil, preferredStyle: .alert) : Screen()
+    child.router.dismissModule { [weak child] in child?.router.present(next) }
     await app.user.settle()
-    #expect(type(of: try #require(app.stack.presentedViewController)) == Screen.self)
+    #expect(app.stack.presentedViewController === next)
   }
 
   @Test func flowReplacesItsOwnScreen() async {
