@@ -49,7 +49,8 @@ struct CaseTests {
     #expect(
       report.verdicts
         == Dictionary(uniqueKeysWithValues: Self.leaks.map { ("Cases.Leaks/\($0)(mended:) [false]", [$1]) }))
-    #expect(try scratch.trace().tests.count == 2 * Self.leaks.count && report.notes.isEmpty)
+    #expect(try scratch.trace().tests.count == 2 * Self.leaks.count)
+    #expect(report.notes.map(\.message) == [])
 
     let occurrences = (report.findings ?? []).flatMap(\.occurrences)
     #expect(occurrences.first { $0.test.contains("sheetIsSwipedDown") }?.action == "swipe down on DetailScreen")

@@ -126,6 +126,8 @@ final class OrphanRule {
       for edge in path.edges { dependents[edge.source, default: []].append(life) }
     }
     unsure = []
+    // The app is still up, so whatever went before now went by itself.
+    if !replay.inUse.isEmpty { unjudged = [] }
   }
 
   private func path(to life: Life) -> HoldingPath? {
