@@ -29,7 +29,7 @@ static bool read_regions(const struct iovec *regions, size_t count, char *buffer
 #include <pthread.h>
 #include <unistd.h>
 
-// Some sandboxes forbid process_vm_readv. A write to a pipe checks the address just as well.
+// Some sandboxes forbid process_vm_writev. A write to a pipe checks the address just as well.
 static bool read_through_pipe(const char *source, char *buffer, size_t length) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   static int ends[2] = {-1, -1};
@@ -45,8 +45,9 @@ static bool read_through_pipe(const char *source, char *buffer, size_t length) {
 }
 
 static bool read_regions(const struct iovec *regions, size_t count, char *buffer, size_t total) {
-  struct iovec local = {buffer, total};
-  ssize_t copied = process_vm_readv(getpid(), &local, 1, regions, count, 0);
+  // The kernel checks both sides, but pins the pages of the remote one. So the one buffer plays that part.
+  struct iovec remote = {buffer, total};
+  ssize_t copied = process_vm_writev(getpid(), regions, count, &remote, 1, 0);
   if (copied >= 0 || (errno != EPERM && errno != ENOSYS)) return copied == (ssize_t)total;
   for (size_t i = 0; i < count; buffer += regions[i++].iov_len) {
     if (!read_through_pipe(regions[i].iov_base, buffer, regions[i].iov_len)) return false;
@@ -63,6 +64,21 @@ bool navviz_read(uintptr_t address, void *buffer, size_t length) {
 bool navviz_is_in_image(uintptr_t address) {
   Dl_info info;
   return dladdr((const void *)address, &info) != 0;
+}
+
+static int compare_words(const void *left, const void *right) {
+  uintptr_t first = *(const uintptr_t *)left, second = *(const uintptr_t *)right;
+  return (first > second) - (first < second);
+}
+
+size_t navviz_count_leading(const void *elements, size_t stride, size_t count, const uintptr_t *sorted,
+                            size_t sortedCount) {
+  const char *element = elements;
+  size_t leading = 0;
+  for (; leading < count && bsearch(element, sorted, sortedCount, sizeof *sorted, compare_words); element += stride) {
+    leading++;
+  }
+  return leading;
 }
 
 struct NavvizSnapshot {

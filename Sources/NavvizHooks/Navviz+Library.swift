@@ -13,14 +13,14 @@ extension Navviz {
 
   /// States the whole list of a coordinator's children.
   @inlinable
-  package static func children(of parent: AnyObject, are children: @autoclosure () -> [AnyObject]) {
-    if isRecording { send(.children, parent, others: children()) }
+  package static func children<Child: AnyObject>(of parent: AnyObject, are children: @autoclosure () -> [Child]) {
+    if isRecording { send(children: children(), of: parent) }
   }
 
   /// States that a coordinator shows its screens in a container.
   @inlinable
   package static func link(_ coordinator: AnyObject, to container: @autoclosure () -> AnyObject) {
-    if isRecording { send(.link, coordinator, others: [container()]) }
+    if isRecording { send(.link, coordinator, other: container()) }
   }
 
   /// Says that a coordinator has reached for its router, so the next call to one is probably its own.
@@ -46,21 +46,34 @@ extension Navviz {
 
   @usableFromInline
   static func send(
-    _ kind: NavvizHookKind, _ subject: AnyObject?, others: [AnyObject] = [], text: String? = nil,
+    _ kind: NavvizHookKind, _ subject: AnyObject?, other: AnyObject? = nil, text: String? = nil,
     file: StaticString? = nil, line: UInt = 0
   ) {
-    guard let sink = navviz_current_sink() else { return }
-    let addresses = others.map { UnsafeRawPointer(Unmanaged.passUnretained($0).toOpaque()) }
-    withExtendedLifetime((subject, others)) {
-      addresses.withUnsafeBufferPointer { addresses in
-        (text ?? "").withCString { characters in
-          var call = NavvizHookCall(
-            kind: kind, subject: subject.map { Unmanaged.passUnretained($0).toOpaque() },
-            others: addresses.baseAddress, otherCount: addresses.count, text: text == nil ? nil : characters,
-            file: file?.hasPointerRepresentation == true ? file?.utf8Start : nil, line: Int(clamping: line))
-          sink(&call)
-        }
+    var call = NavvizHookCall()
+    call.kind = kind
+    if let subject { call.subject = UnsafeRawPointer(Unmanaged.passUnretained(subject).toOpaque()) }
+    if let other { call.other = UnsafeRawPointer(Unmanaged.passUnretained(other).toOpaque()) }
+    if let file, file.hasPointerRepresentation { (call.file, call.line) = (file.utf8Start, Int(bitPattern: line)) }
+    if let text {
+      text.withCString { characters in
+        call.text = characters
+        navviz_current_sink()?(&call)
       }
+    } else {
+      navviz_current_sink()?(&call)
     }
+    withExtendedLifetime((subject, other)) {}
+  }
+
+  /// Passes the array's own storage, since a parent that leaks may have thousands of children.
+  @usableFromInline
+  static func send<Child: AnyObject>(children: [Child], of parent: AnyObject) {
+    children.withUnsafeBytes { bytes in
+      var call = NavvizHookCall()
+      (call.kind, call.subject) = (.children, UnsafeRawPointer(Unmanaged.passUnretained(parent).toOpaque()))
+      (call.children, call.childCount) = (bytes.baseAddress?.assumingMemoryBound(to: UInt.self), children.count)
+      navviz_current_sink()?(&call)
+    }
+    withExtendedLifetime(parent) {}
   }
 }

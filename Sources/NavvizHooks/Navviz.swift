@@ -28,7 +28,7 @@ public enum Navviz {
     screen: AnyObject, to coordinator: AnyObject, file: StaticString = #filePath, line: UInt = #line
   ) {
     guard isRecording else { return }
-    send(.assign, coordinator, others: [screen], file: file, line: line)
+    send(.assign, coordinator, other: screen, file: file, line: line)
   }
 
   /// Adds a named step to the timeline.

@@ -3,6 +3,8 @@ import NavvizTrace
 import TestSupport
 import Testing
 
+@testable import NavvizRecorder
+
 struct FaultTests {
   private let scratch: Scratch
   init() throws { scratch = try Scratch() }
@@ -119,6 +121,24 @@ struct FaultTests {
       #expect(try await [first.status, second.status] == [0, 0])
       #expect([scratch.files(in: "alone0"), scratch.files(in: "alone1")].contains(scratch.files(in: "shared")))
     }
+  }
+
+  @Test func runsInTurnSetTheSameVariablesAndRunsAtOnceDoNot() async throws {
+    let (show, environment) = (["printenv", "NAVVIZ_JOURNAL"], ["TMPDIR": scratch.url.path])
+    let first = try await scratch.navviz("record", then: show, environment: environment).text
+    #expect(first.hasPrefix(scratch.url.path))
+    #expect(try await scratch.navviz("record", then: show, environment: environment).text == first)
+    let nested = try await scratch.navviz("record", tool, "record", then: show, environment: environment).text
+    #expect(nested.hasPrefix(scratch.url.path) && nested != first)
+  }
+
+  @Test func aProcessThatOutlivesItsRunStaysOutOfTheNext() throws {
+    let folder = scratch["journal"]
+    try #require(mkdir(folder, 0o700) == 0)
+    let late = JournalFile(folder: folder)
+    try #require(rmdir(folder) == 0 && mkdir(folder, 0o700) == 0)
+    for journal in [late, JournalFile(folder: folder)] { journal.append(.note("hello"), test: 1) }
+    #expect(scratch.files(in: "journal").count == 1)
   }
 
   @Test func aHugeFileIsRefusedUnread() async throws {

@@ -17,7 +17,7 @@ func check(_ shape: Shape, reader: HeapReader) -> String? {
   }
   let scan = reader.scan(address(holder)) { $0 == targetAddress }
   let isLinked = scan.links.contains { $0.key == ($0.strength == .weak ? handle.weakKey : targetAddress) }
-  let path = scan.references.first?.path.map { hop in hop.field.map { "\(hop.type).\($0)" } ?? "closure" }
+  let path = scan.references.first?.path.hops.map { hop in hop.field.map { "\(hop.type).\($0)" } ?? "closure" }
   target = nil
   let survives = survivor != nil
   // By now any unowned reference dangles.

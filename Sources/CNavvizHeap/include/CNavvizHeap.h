@@ -13,6 +13,11 @@ bool navviz_read(uintptr_t address, void *_Nonnull buffer, size_t length);
 // Whether an address lies in a loaded executable or library.
 bool navviz_is_in_image(uintptr_t address);
 
+// The number of elements, from the first on, that start with one of some words. It is here because tests are built
+// without optimisation, which costs a loop in C far less than one in Swift.
+size_t navviz_count_leading(const void *_Nonnull elements, size_t stride, size_t count,
+                            const uintptr_t *_Nonnull sorted, size_t sortedCount);
+
 // The copies of the objects that one walk has read.
 typedef struct NavvizSnapshot NavvizSnapshot;
 

@@ -2,6 +2,7 @@
 #define CNAVVIZHOOKS_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 // An app and its test bundle may each hold a copy of the hooks, and the copies share no Swift type.
 // So a call crosses as plain C data.
@@ -22,8 +23,9 @@ typedef enum __attribute__((enum_extensibility(closed))) {
 typedef struct {
   NavvizHookKind kind;
   const void *_Nullable subject;
-  const void *_Nonnull const *_Nullable others;
-  ptrdiff_t otherCount;
+  const void *_Nullable other;
+  const uintptr_t *_Nullable children;
+  ptrdiff_t childCount;
   const char *_Nullable text;
   const unsigned char *_Nullable file;
   size_t line;

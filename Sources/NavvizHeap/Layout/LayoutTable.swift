@@ -2,6 +2,8 @@ import CNavvizHeap
 
 /// Works out from metadata where values and objects keep their references, once for each type.
 final class LayoutTable {
+  /// The path from which every walk starts.
+  let emptyPath: HeapPath = HeapPath()
   private var values: [Metadata: [Slot]] = [:]
   private var objects: [UInt: ObjectLayout] = [:]
   private var checkedTypes: [UInt: Metadata] = [:]

@@ -19,16 +19,18 @@ final class Slot {
   let offset: Int
   let kind: Kind
   /// The fields that lead from the value to this place.
-  let hops: [FieldHop]
+  let way: HeapPath.Extension
+  /// For a closure, the same and on into its captures.
+  private(set) lazy var wayToCaptures: HeapPath.Extension = HeapPath.Extension(hops: way.hops + [.closure])
 
-  init(_ kind: Kind, offset: Int = 0, hops: [FieldHop] = []) {
+  init(_ kind: Kind, offset: Int = 0, way: HeapPath.Extension = HeapPath.Extension()) {
     self.kind = kind
     self.offset = offset
-    self.hops = hops
+    self.way = way
   }
 
   func nested(at outerOffset: Int, under hop: FieldHop? = nil) -> Slot {
-    Slot(kind, offset: outerOffset + offset, hops: hop.map { [$0] + hops } ?? hops)
+    Slot(kind, offset: outerOffset + offset, way: hop.map { HeapPath.Extension(hops: [$0] + way.hops) } ?? way)
   }
 }
 
@@ -62,10 +64,18 @@ final class ObjectLayout {
     let slots: [Slot]
     let stride: Int
     let alignment: Int
+
+    /// Whether an element starts with a strong reference and has no other.
+    var isOneReference: Bool {
+      guard slots.count == 1, slots[0].offset == 0, case .strong = slots[0].kind else { return false }
+      return true
+    }
   }
 
   let shape: Shape
   let size: Int
+  /// For a collection's storage, the way to its elements.
+  private(set) lazy var wayToElements: HeapPath.Extension = HeapPath.Extension(entersCollection: true)
 
   init(_ shape: Shape, size: Int = 0) {
     self.shape = shape

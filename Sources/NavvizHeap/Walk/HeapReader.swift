@@ -25,8 +25,12 @@ package final class HeapReader {
   }
 
   /// Walks out from an object, as far as the objects for which `isLandmark` holds. The start may be one of them.
-  package func scan(_ object: UInt, isLandmark: @escaping (UInt) -> Bool) -> HeapScan {
-    func walk() -> HeapScan { HeapWalk(table: table, limits: limits, isLandmark: isLandmark).run(from: object) }
+  ///
+  /// - Parameter setAside: Landmarks, in ascending order, that need only be counted where a long array starts with them.
+  package func scan(_ object: UInt, setAside: [UInt] = [], isLandmark: @escaping (UInt) -> Bool) -> HeapScan {
+    func walk() -> HeapScan {
+      HeapWalk(table: table, limits: limits, setAside: setAside, isLandmark: isLandmark).run(from: object)
+    }
     let first = walk()
     guard !first.references.isEmpty, !first.isCurrent else { return first }
     // Another thread was at work, and freed memory can look like a reference. Only what shows twice is believed.
@@ -42,55 +46,5 @@ package final class HeapReader {
       return slots.count
     }
     return count(type) > count(base)
-  }
-}
-
-/// What one walk found.
-package final class HeapScan {
-  /// A weak or unowned reference, whose target is never read and may be gone.
-  package struct Link {
-    /// For a weak reference, the target's `weakKey`. For an unowned one, its address.
-    package let key: UInt
-    package let strength: ReferenceStrength
-    let node: PathNode
-
-    package var path: [FieldHop] { node.flattened }
-  }
-
-  /// The strong references to landmarks.
-  package internal(set) var references: [HeapReference] = []
-  package internal(set) var links: [Link] = []
-  /// Whether the walk stopped at one of its limits.
-  package internal(set) var hitLimit: Bool = false
-  var unknownNodes: [PathNode] = []
-  var visited: [UInt: Int] = [:]
-  /// The target of each reference, and the key of each link.
-  var keys: Set<UInt> = []
-  let snapshot: OpaquePointer? = navviz_snapshot_create()
-
-  deinit { navviz_snapshot_destroy(snapshot) }
-
-  /// The places that may hold references and could not be read.
-  package var unknown: [[FieldHop]] { unknownNodes.map(\.flattened) }
-
-  /// Whether every object that the walk read is unchanged, so that another walk would find the same.
-  package var isCurrent: Bool { navviz_snapshot_is_current(snapshot) }
-
-  /// Whether the walk went through an object.
-  package func passes(_ address: UInt) -> Bool { visited[address] != nil }
-
-  /// Whether any reference that the walk found leads to an object.
-  package func mentions(_ address: UInt, weakKey: UInt) -> Bool { keys.contains(address) || keys.contains(weakKey) }
-}
-
-/// A weak reference, and the key by which a walk knows other weak references to the same object.
-package final class WeakHandle {
-  package private(set) weak var object: AnyObject?
-
-  package init(_ object: AnyObject) { self.object = object }
-
-  /// What every weak reference to the object holds: its side table, or for an Objective-C object its address.
-  package var weakKey: UInt {
-    UnsafeRawPointer(Unmanaged.passUnretained(self).toOpaque()).word(at: Memory.objectHeaderSize) & ~7
   }
 }

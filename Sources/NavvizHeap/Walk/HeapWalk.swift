@@ -6,9 +6,9 @@ final class HeapWalk {
     let address: UInt
     let depth: Int
     let layout: ObjectLayout?
-    var path: PathNode
+    var path: HeapPath
 
-    init(address: UInt, depth: Int, layout: ObjectLayout?, path: PathNode) {
+    init(address: UInt, depth: Int, layout: ObjectLayout?, path: HeapPath) {
       self.address = address
       self.depth = depth
       self.layout = layout
@@ -23,19 +23,21 @@ final class HeapWalk {
   private let table: LayoutTable
   private let limits: HeapReader.Limits
   private let isLandmark: (UInt) -> Bool
+  private let setAside: [UInt]
   private let scan: HeapScan = HeapScan()
   private var queue: [Visit] = []
   private var longCollections: [() -> Void] = []
   private var depth: Int = 0
 
-  init(table: LayoutTable, limits: HeapReader.Limits, isLandmark: @escaping (UInt) -> Bool) {
+  init(table: LayoutTable, limits: HeapReader.Limits, setAside: [UInt], isLandmark: @escaping (UInt) -> Bool) {
     self.table = table
+    self.setAside = setAside
     self.limits = limits
     self.isLandmark = isLandmark
   }
 
   func run(from object: UInt) -> HeapScan {
-    queue = [Visit(address: object, depth: 0, layout: nil, path: PathNode(nil))]
+    queue = [Visit(address: object, depth: 0, layout: nil, path: table.emptyPath)]
     var next = 0
     while next < queue.count || !longCollections.isEmpty {
       if next == queue.count {
@@ -67,11 +69,11 @@ final class HeapWalk {
       guard let type = Memory.checkedWord(visit.address &+ 16).flatMap(table.checkedType) else { return }
       read(visit, as: table.boxLayout(of: type, after: 32))
     case .array(let element):
-      readArray(visit, element: element)
+      readArray(visit, as: layout, element: element)
     case .hashed(let parts):
-      readHashed(visit, parts: parts)
+      readHashed(visit, as: layout, parts: parts)
     case .unknown:
-      scan.unknownNodes.append(visit.path)
+      scan.unknown.append(visit.path)
     }
   }
 
@@ -83,20 +85,26 @@ final class HeapWalk {
     return navviz_snapshot_add(scan.snapshot, visit.address, size)
   }
 
-  private func readArray(_ visit: Visit, element: ObjectLayout.Element) {
+  private func readArray(_ visit: Visit, as layout: ObjectLayout, element: ObjectLayout.Element) {
     guard !element.slots.isEmpty else { return }
     let stored = navviz_snapshot_peek(scan.snapshot, visit.address, 16)
     let start = Memory.aligned(Self.arrayHeaderSize, to: element.alignment)
     let count = Int(min(stored, UInt(max(0, limits.bytesPerObject - start) / element.stride)))
     if count < stored { scan.hitLimit = true }
     guard let bytes = copy(visit, size: start + count * element.stride), bytes.word(at: 16) == stored else { return }
-    readElements(count: count, of: visit) { [unowned self] index, path in
-      read(element.slots, at: bytes + start + index * element.stride, path: path)
+    var skipped = 0
+    if count > Self.longCollection, element.isOneReference {
+      skipped = navviz_count_leading(bytes + start, element.stride, count, setAside, setAside.count)
+      scan.skippedCount += skipped
+    }
+    let first = bytes + start + skipped * element.stride
+    readElements(count: count - skipped, of: visit, as: layout) { [unowned self] index, path in
+      read(element.slots, at: first + index * element.stride, path: path)
     }
   }
 
   /// The storage has a scale at byte 32, a pointer for each part from byte 48, and then a bitmap of full buckets.
-  private func readHashed(_ visit: Visit, parts: [ObjectLayout.Element]) {
+  private func readHashed(_ visit: Visit, as layout: ObjectLayout, parts: [ObjectLayout.Element]) {
     let bitmap = 48 + parts.count * Memory.wordSize
     guard parts.contains(where: { !$0.slots.isEmpty }), let header = copy(visit, size: bitmap) else { return }
     let scale = header.word(at: 32) & 0xFF
@@ -107,7 +115,7 @@ final class HeapWalk {
     guard let bytes = copy(visit, size: (ends + [bitmap + (buckets + 63) / 64 * Memory.wordSize]).max() ?? 0) else {
       return
     }
-    readElements(count: buckets, of: visit) { [unowned self] bucket, path in
+    readElements(count: buckets, of: visit, as: layout) { [unowned self] bucket, path in
       guard bytes.word(at: bitmap + bucket / 64 * Memory.wordSize) >> UInt(bucket % 64) & 1 == 1 else { return }
       for (start, part) in zip(starts, parts) {
         read(part.slots, at: bytes + Int(start) + bucket * part.stride, path: path)
@@ -115,8 +123,10 @@ final class HeapWalk {
     }
   }
 
-  private func readElements(count: Int, of visit: Visit, _ body: @escaping (Int, PathNode) -> Void) {
-    let path = PathNode(visit.path, entersCollection: true)
+  private func readElements(
+    count: Int, of visit: Visit, as layout: ObjectLayout, _ body: @escaping (Int, HeapPath) -> Void
+  ) {
+    let path = layout.wayToElements.after(visit.path)
     let work = { [unowned self] in
       depth = visit.depth
       var index = 0
@@ -131,7 +141,7 @@ final class HeapWalk {
   // MARK: Values
 
   // Tests are built without optimisation, where iterating a range or an array is many times slower than `while`.
-  private func read(_ slots: [Slot], at base: UnsafeRawPointer, path: PathNode) {
+  private func read(_ slots: [Slot], at base: UnsafeRawPointer, path: HeapPath) {
     var index = 0
     let count = slots.count
     while index < count {
@@ -140,9 +150,9 @@ final class HeapWalk {
     }
   }
 
-  private func read(_ slot: Slot, at base: UnsafeRawPointer, path outer: PathNode) {
+  private func read(_ slot: Slot, at base: UnsafeRawPointer, path outer: HeapPath) {
     let value = base + slot.offset
-    var path: PathNode { slot.hops.isEmpty ? outer : PathNode(outer, hops: slot.hops) }
+    var path: HeapPath { slot.way.after(outer) }
     switch slot.kind {
     case .strong:
       if value.word(at: 0) >= Memory.leastPointer { follow(value.word(at: 0), path: path) }
@@ -153,12 +163,12 @@ final class HeapWalk {
     case .closure:
       // A nil closure sets only its first word, and the second may be left over from an earlier value.
       guard value.word(at: 0) >= Memory.leastPointer, value.word(at: 8) >= Memory.leastPointer else { return }
-      follow(value.word(at: 8), path: PathNode(path, hops: [.closure]))
+      follow(value.word(at: 8), path: slot.wayToCaptures.after(outer))
     case .box(let type):
       follow(value.word(at: 0), as: table.boxLayout(of: type), path: path)
     case .existential:
       guard value.word(at: 24) >= Memory.leastPointer else { return }
-      guard let type = table.checkedType(value.word(at: 24)) else { return scan.unknownNodes.append(path) }
+      guard let type = table.checkedType(value.word(at: 24)) else { return scan.unknown.append(path) }
       let slots = table.slots(of: type)
       if slots.isEmpty { return }
       if type.kind == .function || type.isStoredInline {
@@ -173,21 +183,21 @@ final class HeapWalk {
       let tag = Int(navviz_project_enum(layout.type.address, scratch, UInt32(layout.cases.count)))
       if tag < layout.cases.count { read(layout.cases[tag], at: scratch, path: path) }
     case .unknown:
-      scan.unknownNodes.append(path)
+      scan.unknown.append(path)
     }
   }
 
-  private func link(_ word: UInt, _ strength: ReferenceStrength, path: PathNode) {
+  private func link(_ word: UInt, _ strength: ReferenceStrength, path: HeapPath) {
     scan.keys.insert(word & ~7)
-    scan.links.append(HeapScan.Link(key: word & ~7, strength: strength, node: path))
+    scan.links.append(HeapLink(key: word & ~7, strength: strength, path: path))
   }
 
-  private func follow(_ word: UInt, as layout: ObjectLayout? = nil, path: PathNode) {
+  private func follow(_ word: UInt, as layout: ObjectLayout? = nil, path: HeapPath) {
     let address = navviz_mask_reference(word)
     guard address >= Memory.leastPointer else { return }
     if isLandmark(address) {
       scan.keys.insert(address)
-      scan.references.append(HeapReference(target: address, path: path.flattened))
+      scan.references.append(HeapReference(target: address, path: path))
     } else if let index = scan.visited[address] {
       // Of two paths of one length the same must win in every run, whatever order a dictionary has.
       let visit = queue[index]

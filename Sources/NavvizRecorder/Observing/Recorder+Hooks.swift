@@ -10,7 +10,6 @@ extension Recorder {
     func object(_ pointer: UnsafeRawPointer) -> AnyObject {
       Unmanaged<AnyObject>.fromOpaque(pointer).takeUnretainedValue()
     }
-    let others = UnsafeBufferPointer(start: call.others, count: call.otherCount)
 
     exclusively {
       switch (call.kind, call.subject) {
@@ -23,9 +22,10 @@ extension Recorder {
       case (.track, let subject?), (.trackReusable, let subject?):
         let description = Node.Description(name: text, isReusable: call.kind == .trackReusable)
         track(object(subject), as: description, site: site, isRestatement: site != nil)
-      case (.children, let parent?): state(children: others, of: object(parent))
+      case (.children, let parent?):
+        state(children: UnsafeBufferPointer(start: call.children, count: call.childCount), of: object(parent))
       case (.assign, let owner?), (.link, let owner?):
-        guard let other = others.first.map(object), let timeline = timeline(for: [object(owner), other]) else { return }
+        guard let other = call.other.map(object), let timeline = timeline(for: [object(owner), other]) else { return }
         timeline.state(call.kind == .assign ? .owner : .link, between: object(owner), and: other)
       default: break
       }
@@ -51,7 +51,7 @@ extension Recorder {
     }
   }
 
-  private func state(children: UnsafeBufferPointer<UnsafeRawPointer>, of parent: AnyObject) {
+  private func state(children: UnsafeBufferPointer<UInt>, of parent: AnyObject) {
     timeline(for: [parent])?.state(children: children, of: parent, site: callSite)
   }
 }

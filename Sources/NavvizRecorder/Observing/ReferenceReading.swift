@@ -17,7 +17,7 @@ extension Timeline {
         return readReferences(includesTestCase: includesTestCase)
       }
       node.needsResolving = false
-      update(node, to: resolvedReferences(of: node))
+      resolveEdges(of: node)
     }
   }
 
@@ -29,8 +29,10 @@ extension Timeline {
       if refresh(node) { node.needsResolving = true }
       for link in node.scan?.links ?? [] where link.strength == .weak {
         guard let target = freed.first(where: { $0.weakKey == link.key }) else { continue }
-        let reference = Reference(from: node.id, to: target.id, strength: .weak, path: link.path.map(Hop.init))
-        if node.references.updateValue(target, forKey: reference) == nil { changes.append(.reference(reference)) }
+        let edge = Edge(to: target, strength: .weak, route: recorder.routes.route(for: link.path))
+        if node.edges.updateValue(edge, forKey: edge.key) == nil {
+          changes.append(.reference(edge.reference(from: node)))
+        }
       }
     }
   }
@@ -38,7 +40,7 @@ extension Timeline {
   /// Notes what could not be read in the coordinators and screens that outlive the test.
   func noteUnknowns() {
     for node in nodes where node.isCoordinator || node.kind == .screen {
-      let paths = Set((node.scan?.unknown ?? []).filter { !$0.isEmpty }.map { $0.map(Hop.init) })
+      let paths = Set((node.scan?.unknown ?? []).map { recorder.routes.route(for: $0).hops }.filter { !$0.isEmpty })
       changes += paths.sorted { ($0.count, "\($0)") < ($1.count, "\($1)") }.prefix(3).map { .unread(node.id, path: $0) }
     }
   }
@@ -46,7 +48,9 @@ extension Timeline {
   /// Walks again unless nothing that the last walk read has changed. Says whether it walked.
   private func refresh(_ node: Node) -> Bool {
     if node.scan?.isCurrent == true { return false }
-    let scan = recorder.heap.scan(node.address) { [unowned recorder] in recorder.liveNode(at: $0) != nil }
+    let scan = recorder.heap.scan(node.address, setAside: shelf.addresses) { [unowned recorder] in
+      recorder.liveNode(at: $0) != nil
+    }
     node.scan = scan
     if scan.hitLimit, !node.hitLimit, node.timeline != nil {
       node.hitLimit = true
@@ -57,84 +61,72 @@ extension Timeline {
 
   /// Counts the strong references to shelved objects. If that changes, one was taken up or let go.
   private func shelvedTargetCount(of node: Node) -> Int {
-    guard !shelf.isEmpty, let references = node.scan?.references else { return 0 }
-    var (index, count) = (0, 0)
-    while index < references.count {
-      if recorder.nodes[references[index].target]?.isShelved == true { count += 1 }
-      index += 1
-    }
-    return count
+    guard !shelf.isEmpty, let scan = node.scan else { return 0 }
+    return scan.skippedCount + scan.references.count { recorder.nodes[$0.target]?.isShelved == true }
   }
 
-  private func targets(of node: Node) -> [(node: Node, strength: Reference.Strength, path: [FieldHop])] {
-    guard let scan = node.scan else { return [] }
-    var found: [(node: Node, strength: Reference.Strength, path: [FieldHop])] = []
-    for reference in scan.references {
-      if let target = recorder.nodes[reference.target], !target.isShelved {
-        found.append((target, .strong, reference.path))
-      }
+  /// Calls `body` for each reference that the last walk from a node found to another.
+  private func forEachEdge(of node: Node, _ body: (Edge) -> Void) {
+    guard let scan = node.scan else { return }
+    var (index, count) = (0, scan.references.count)
+    while index < count {
+      let reference = scan.references[index]
+      index += 1
+      guard let target = recorder.nodes[reference.target], !target.isShelved else { continue }
+      body(Edge(to: target, strength: .strong, route: recorder.routes.route(for: reference.path)))
     }
-    for link in scan.links {
+    (index, count) = (0, scan.links.count)
+    while index < count {
+      let link = scan.links[index]
+      index += 1
       // Only a link between a coordinator and a controller says anything about who owns what.
       guard let target = link.strength == .weak ? recorder.nodesByWeakKey[link.key] : recorder.nodes[link.key],
         target !== node, !target.isShelved,
         node.isCoordinator && target.kind != .object || target.isCoordinator && node.kind.isController
       else { continue }
+      let route = recorder.routes.route(for: link.path)
       // From a coordinator, a link adds nothing beside a strong reference, and one through a router's list of screens
       // leads there from every coordinator that shares the router.
-      if node.kind == .object,
-        scan.references.contains(where: { $0.target == target.address }) || !Self.isClose(link.path)
-      {
+      if node.kind == .object, !route.isClose || scan.references.contains(where: { $0.target == target.address }) {
         continue
       }
-      found.append((target, link.strength == .weak ? .weak : .unowned, link.path))
+      body(Edge(to: target, strength: link.strength == .weak ? .weak : .unowned, route: route))
     }
-    return found
   }
 
-  private func resolvedReferences(of node: Node) -> [Reference: Node] {
-    var references: [Reference: Node] = [:]
-    for (target, strength, path) in targets(of: node) where !path.isEmpty {
-      if target.timeline == nil, Self.isClose(path) { adopt(target) }
-      guard target.timeline === self else { continue }
-      if Self.isClose(path) { node.noteLink(to: target) }
+  /// Notes how a node's references differ from those last written.
+  private func resolveEdges(of node: Node) {
+    var (gone, added) = (node.edges, [Edge]())
+    forEachEdge(of: node) { edge in
+      let target = edge.target
+      guard !edge.route.hops.isEmpty else { return }
+      if target.timeline == nil, edge.route.isClose { adopt(target) }
+      guard target.timeline === self, gone.removeValue(forKey: edge.key) == nil,
+        node.edges.updateValue(edge, forKey: edge.key) == nil
+      else { return }
+      if edge.route.isClose { node.noteLink(to: target) }
       target.noteLink(to: node)
-      references[Reference(from: node.id, to: target.id, strength: strength, path: path.map(Hop.init))] = target
+      added.append(edge)
     }
-    return references
-  }
-
-  private func update(_ node: Node, to references: [Reference: Node]) {
-    func missing(_ these: [Reference: Node], from those: [Reference: Node]) -> [Reference] {
-      // A reference to a freed object ended with it.
-      let found = these.filter { $0.value.timeline != nil && those[$0.key] == nil }
-      guard found.count > 1 else { return Array(found.keys) }
-      return found.map {
-        (key: ($0.value.order, $0.key.path.map(\.description).joined() + $0.key.strength.rawValue), reference: $0.key)
+    if !gone.isEmpty {
+      for edge in gone.values.sorted(by: { $0.precedes($1) }) {
+        node.edges[edge.key] = nil
+        // A reference to a freed object ended with it.
+        if edge.target.timeline != nil { changes.append(.dereference(edge.reference(from: node))) }
       }
-      .sorted { $0.key < $1.key }.map(\.reference)
     }
-    changes += missing(node.references, from: references).map(Change.dereference)
-    changes += missing(references, from: node.references).map(Change.reference)
-    node.references = references
+    guard !added.isEmpty else { return }
+    if added.count > 1 { added.sort { $0.precedes($1) } }
+    for edge in added { changes.append(.reference(edge.reference(from: node))) }
   }
 
   /// Takes in the coordinators that were made where no test could be told, if they point at this test's objects.
   private func adoptStrays() {
     for stray in recorder.liveStrays() {
       _ = refresh(stray)
-      if targets(of: stray).contains(where: { $0.node.timeline === self && Self.isClose($0.path) }) { adopt(stray) }
+      var isOurs = false
+      forEachEdge(of: stray) { isOurs = isOurs || $0.target.timeline === self && $0.route.isClose }
+      if isOurs { adopt(stray) }
     }
-  }
-
-  /// A list behind another object may be one that all tests share.
-  private static func isClose(_ path: [FieldHop]) -> Bool { !path.dropFirst().contains { $0.isCollection } }
-}
-
-extension Hop {
-  fileprivate init(_ hop: FieldHop) {
-    self.init(
-      hop.type.limitedForTrace, hop.field, declaredIn: hop.declaringType.limitedForTrace,
-      isCollection: hop.isCollection, isInline: hop.isInline)
   }
 }

@@ -4,12 +4,17 @@ import NavvizTrace
 /// The journal of this process. Each line is one `write`, so a crash loses nothing that came before it.
 final class JournalFile {
   private let folder: String
+  /// Opened as the process starts. One that outlives its run then cannot write to a later run's folder of that name.
+  private let directory: Int32
+  private let directoryError: Int32
   private var descriptor: Int32?
   private var hasFailed: Bool = false
   private var testCount: Int = 0
 
   init(folder: String) {
     self.folder = folder
+    directory = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
+    directoryError = errno
   }
 
   func nextTestNumber() -> Int {
@@ -19,8 +24,7 @@ final class JournalFile {
 
   func append(_ entry: JournalEntry, test: Int) {
     guard !hasFailed else { return }
-    let file =
-      descriptor ?? open("\(folder)/\(UUID().uuidString).jsonl", O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0o644)
+    let file = descriptor ?? create("\(UUID().uuidString).jsonl")
     guard file >= 0 else { return fail() }
     descriptor = file
     var line = entry.line(test: test)
@@ -35,11 +39,15 @@ final class JournalFile {
     }
   }
 
+  private func create(_ name: String) -> Int32 {
+    openat(directory, name, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0o644)
+  }
+
   /// Stops recording and lets the tests go on.
   private func fail() {
-    let cause = String(cString: strerror(errno))
+    let cause = String(cString: strerror(directory < 0 ? directoryError : errno))
     hasFailed = true
-    let marker = open("\(folder)/\(JournalEntry.failurePrefix)\(cause)", O_WRONLY | O_CREAT | O_CLOEXEC, 0o644)
+    let marker = create(JournalEntry.failurePrefix + cause)
     if marker >= 0 { close(marker) }
     let message = "navviz: cannot write the journal in \(folder): \(cause). The tests go on unrecorded.\n"
     try? FileHandle.standardError.write(contentsOf: Data(message.utf8))

@@ -27,13 +27,14 @@ final class Node {
   var description: Description?
   var layout: Layout = Layout()
   weak var statedParent: Node?
-  var statedChildren: [Node] = []
+  var statedChildren: ChildList = ChildList()
   /// The call site of a push or presentation that was put off.
   var pendingSite: SourceSite?
 
   var scan: HeapScan?
   var needsResolving: Bool = false
-  var references: [Reference: Node] = [:]
+  /// The references last written, by their keys.
+  var edges: [Int: Edge] = [:]
   var hitLimit: Bool = false
 
   // What the shelf needs to know.
@@ -61,7 +62,7 @@ final class Node {
   var isCoordinator: Bool { description != nil }
 
   /// Drops what links this node to others, which may be in a cycle with it.
-  func forgetNeighbours() { (scan, references, statedChildren, guests, screens) = (nil, [:], [], [], []) }
+  func forgetNeighbours() { (scan, edges, statedChildren, guests, screens) = (nil, [:], ChildList(), [], []) }
 
   func noteLink(to screen: Node) {
     guard kind == .object, screen.kind == .screen, !screens.contains(where: { $0 === screen }) else { return }

@@ -9,15 +9,16 @@ struct Pins {
 
   mutating func update(from nodes: [Node], firstCoordinator: Int?) {
     for node in nodes where node.kind != .testCase {
-      for (reference, target) in node.references where reference.strength == .strong && target !== node {
+      for edge in node.edges.values where edge.strength == .strong && edge.target !== node {
+        let (target, path) = (edge.target, edge.route.hops)
         // A reference from a younger coordinator, unless through a list, points back at a parent.
         let pointsBack = node.isCoordinator && target.isCoordinator && node.order > target.order
-        guard !pointsBack || reference.path[0].isCollection else { continue }
+        guard !pointsBack || path[0].isCollection else { continue }
         held.insert(target.order)
-        if target.isCoordinator, reference.path.count == 1 { roots.insert(node.order) }
+        if target.isCoordinator, path.count == 1 { roots.insert(node.order) }
       }
-      held.formUnion(node.statedChildren.map(\.order))
-      if !node.statedChildren.isEmpty || node.kind == .window || node.order == firstCoordinator {
+      held.formUnion(node.statedChildren.nodes.map(\.order))
+      if !node.statedChildren.nodes.isEmpty || node.kind == .window || node.order == firstCoordinator {
         roots.insert(node.order)
       }
     }

@@ -17,6 +17,7 @@ package final class Recorder: @unchecked Sendable {
   /// A test case holds its timeline, in a teardown block.
   let heap: HeapReader = HeapReader(skipping: HierarchySignal.skippedTypes + [Timeline.self])
 
+  let routes: RouteTable = RouteTable()
   private(set) var nodes: [UInt: Node] = [:]
   private(set) var nodesByWeakKey: [UInt: Node] = [:]
   /// The router calls in progress, each with the coordinator that reached for its router just before.

@@ -12,9 +12,21 @@ struct Shelf {
 
   fileprivate var nodes: [Node] = []
   /// The references to them from the other objects.
-  fileprivate var references: [(holder: Node, reference: Reference, target: Node)] = []
+  fileprivate var edges: [(holder: Node, edge: Edge)] = []
+  /// Their addresses, in ascending order.
+  private(set) var addresses: [UInt] = []
 
   var isEmpty: Bool { nodes.isEmpty }
+
+  fileprivate mutating func add(_ node: Node) {
+    nodes.append(node)
+    var (low, high) = (0, addresses.count)
+    while low < high {
+      let middle = (low + high) / 2
+      if addresses[middle] < node.address { low = middle + 1 } else { high = middle }
+    }
+    addresses.insert(node.address, at: low)
+  }
 }
 
 extension Timeline {
@@ -28,23 +40,24 @@ extension Timeline {
     let shelved = nodes.filter { $0.isShelved }
     guard !shelved.isEmpty else { return }
     nodes.removeAll { $0.isShelved }
-    shelf.nodes += shelved
+    for node in shelved { shelf.add(node) }
     for holder in nodes {
-      for (reference, target) in holder.references where target.isShelved {
-        holder.references[reference] = nil
-        if reference.strength == .strong { holder.shelvedTargetCount += 1 }
-        shelf.references.append((holder, reference, target))
+      for edge in holder.edges.values where edge.target.isShelved {
+        holder.edges[edge.key] = nil
+        if edge.strength == .strong { holder.shelvedTargetCount += 1 }
+        shelf.edges.append((holder, edge))
       }
     }
   }
 
   func unshelveAll() {
     guard !shelf.isEmpty else { return }
-    for (holder, reference, target) in shelf.references where holder.timeline === self {
-      holder.references[reference] = target
-    }
+    for (holder, edge) in shelf.edges where holder.timeline === self { holder.edges[edge.key] = edge }
     nodes = (nodes + shelf.nodes).sorted { $0.order < $1.order }
-    for node in nodes { (node.isShelved, node.shelvedTargetCount, node.needsResolving) = (false, 0, true) }
+    for node in nodes {
+      (node.isShelved, node.shelvedTargetCount, node.needsResolving) = (false, 0, true)
+      if node.scan?.skippedCount != 0 { node.scan = nil }
+    }
     shelf = Shelf()
   }
 }
@@ -54,6 +67,6 @@ extension Node {
   fileprivate var hasLeftStage: Bool {
     guard kind == .object else { return kind == .screen && wasHosted && host == nil }
     return !screens.isEmpty && screens.allSatisfy { $0.timeline == nil || $0.wasHosted && $0.host == nil }
-      && statedChildren.isEmpty && shelvedTargetCount == 0 && !references.values.contains { $0.isCoordinator }
+      && statedChildren.nodes.isEmpty && shelvedTargetCount == 0 && !edges.values.contains { $0.target.isCoordinator }
   }
 }

@@ -40,25 +40,24 @@ extension Timeline {
     stir()
   }
 
-  func state(children: UnsafeBufferPointer<UnsafeRawPointer>, of object: AnyObject, site: SourceSite?) {
+  func state(children: UnsafeBufferPointer<UInt>, of object: AnyObject, site: SourceSite?) {
     noteFreed()
     let parent = node(for: object)
-    // A list mostly changes at its end, and may be long.
-    var shared = 0
-    let limit = min(children.count, parent.statedChildren.count)
-    while shared < limit, parent.statedChildren[shared].timeline === self,
-      parent.statedChildren[shared].address == UInt(bitPattern: children[shared])
-    {
-      shared += 1
-    }
-    if parent.statedChildren[shared...].contains(where: { $0.isShelved }) {
+    let old = parent.statedChildren.removeDifferences(from: children)
+    if !shelf.isEmpty, old.contains(where: { $0.isShelved }) {
       unshelveAll()
       noteFreed()
     }
-    let old = parent.statedChildren[shared...].filter { $0.timeline === self }
-    let new = children[shared...].map { node(for: Unmanaged<AnyObject>.fromOpaque($0).takeUnretainedValue()) }
-    parent.statedChildren[shared...] = new[...]
-    for child in old where child.statedParent === parent && !new.contains(where: { $0 === child }) {
+    var new: [Node] = []
+    while parent.statedChildren.nodes.count < children.count,
+      let pointer = UnsafeRawPointer(bitPattern: children[parent.statedChildren.nodes.count])
+    {
+      let child = node(for: Unmanaged<AnyObject>.fromOpaque(pointer).takeUnretainedValue())
+      parent.statedChildren.append(child)
+      new.append(child)
+    }
+    for child in old
+    where child.timeline === self && child.statedParent === parent && !new.contains(where: { $0 === child }) {
       restate(child, in: parent, isChild: false, site: site)
     }
     for child in new where !old.contains(where: { $0 === child }) {

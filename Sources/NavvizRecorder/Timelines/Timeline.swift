@@ -71,6 +71,8 @@ package final class Timeline: @unchecked Sendable {
       adopt(known)
       return known
     }
+    // The object has the address of a shelved one, which has therefore been freed.
+    if known == nil, !shelf.isEmpty, recorder.nodes[address(of: object)]?.isShelved == true { unshelveAll() }
     let node = Node(object, kind: kind, order: recorder.tick())
     node.description = known?.description
     add(node, name: recorder.name(of: object), isInherited: known != nil)

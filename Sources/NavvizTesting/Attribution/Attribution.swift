@@ -30,7 +30,7 @@ enum Attribution {
     let identity = TestCaseIdentity(testCase)
     if let known = untraited[test.id]?.last(where: { $0.identity.matches(identity) }) { return known.timeline }
     if untraited.isEmpty { atexit { Attribution.finishUntraitedTests() } }
-    let timeline = Timeline(name: identity.name(in: test), lifespan: .unbounded)
+    let timeline = Timeline(name: TestCaseIdentity.name(of: testCase, in: test), lifespan: .unbounded)
     untraited[test.id, default: []].append((identity, timeline))
     return timeline
   }

@@ -31,7 +31,7 @@ public struct NavvizTrait: TestTrait, SuiteTrait, TestScoping {
 
     recorder.start()
     var made: Timeline?
-    recorder.exclusively { made = Timeline(name: TestCaseIdentity(testCase).name(in: test), lifespan: .bounded) }
+    recorder.exclusively { made = Timeline(name: TestCaseIdentity.name(of: testCase, in: test), lifespan: .bounded) }
     guard let timeline = made else { return try await function() }
     let issues = IssueHandlingTrait.filterIssues { issue in
       recorder.exclusively { scope.hasFailed = scope.hasFailed || issue.isFailure }

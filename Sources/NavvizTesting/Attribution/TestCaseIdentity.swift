@@ -19,12 +19,9 @@ struct TestCaseIdentity {
   func matches(_ other: TestCaseIdentity) -> Bool { !isParameterized || storage === other.storage }
 
   /// A name such as `ShopTests.Profile/goesBack(times:) [3]`, the same in every run.
-  func name(in test: Test) -> String {
+  static func name(of testCase: Test.Case, in test: Test) -> String {
     let name = "\(test.id.moduleName).\(test.id.nameComponents.joined(separator: "/"))"
-    guard isParameterized, let testCase = Test.Case.current, let arguments = Self.arguments(in: testCase, depth: 3)
-    else {
-      return name
-    }
+    guard testCase.isParameterized, let arguments = arguments(in: testCase, depth: 3) else { return name }
     let values = Mirror(reflecting: arguments).children.compactMap { Mirror(reflecting: $0.value).descendant("value") }
     return "\(name) [\(values.map(Self.describe).joined(separator: ", "))]"
   }

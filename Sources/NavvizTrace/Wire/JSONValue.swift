@@ -1,3 +1,5 @@
+import Foundation
+
 /// JSON that keeps its keys in the order given, which `JSONEncoder` cannot, so that files read and diff well.
 package enum JSONValue: Sendable {
   case string(String)
@@ -53,17 +55,14 @@ package enum JSONValue: Sendable {
   }
 
   /// A string as a JSON literal.
-  package static func quoted(_ value: String) -> String {
-    var value = value
-    let isPlain = value.withUTF8 { bytes in
-      guard let start = bytes.baseAddress else { return true }
-      let end = start + bytes.count
-      var byte = start
-      while byte < end, byte.pointee >= 0x20, byte.pointee != 0x22, byte.pointee != 0x5C { byte += 1 }
-      return byte == end
-    }
-    if isPlain { return "\"" + value + "\"" }
-    var text = "\""
+  package static func quoted(_ value: String) -> String { "\"" + escaped(value) + "\"" }
+
+  private static let needingEscape: [CChar] = Array(1..<0x20) + [0x22, 0x5C, 0]
+
+  /// What stands between the quotes of a literal.
+  static func escaped(_ value: String) -> String {
+    if strcspn(value, needingEscape) == value.utf8.count { return value }
+    var text = ""
     for scalar in value.unicodeScalars {
       switch scalar.value {
       case 0x22, 0x5C: text += "\\\(scalar)"
@@ -71,6 +70,6 @@ package enum JSONValue: Sendable {
       default: text.unicodeScalars.append(scalar)
       }
     }
-    return text + "\""
+    return text
   }
 }

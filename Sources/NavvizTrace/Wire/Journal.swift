@@ -27,16 +27,15 @@ package enum JournalEntry: Equatable, Sendable {
 
   /// The entry as a line, for the test that has a number within its process.
   package func line(test: Int) -> String {
-    let body =
-      switch self {
-      case .begin(let name, let readsHeap):
-        "\"begin\":\(JSONValue.quoted(name)),\"version\":\(Trace.version),\"heap\":\(readsHeap)"
-      case .step(let step): "\"step\":" + TraceWriter.text(of: step)
-      case .amend(let step): "\"amend\":" + TraceWriter.text(of: step)
-      case .note(let note): "\"note\":" + JSONValue.quoted(note)
-      case .end(let outcome): "\"end\":\"\(outcome.rawValue)\""
-      }
-    return "{\"test\":" + String(test) + "," + body + "}\n"
+    let start = "{\"test\":" + String(test)
+    return switch self {
+    case .begin(let name, let readsHeap):
+      start + ",\"begin\":\(JSONValue.quoted(name)),\"version\":\(Trace.version),\"heap\":\(readsHeap)}\n"
+    case .step(let step): TraceWriter.text(of: step, after: start + ",\"step\":", before: "}\n")
+    case .amend(let step): TraceWriter.text(of: step, after: start + ",\"amend\":", before: "}\n")
+    case .note(let note): start + ",\"note\":\(JSONValue.quoted(note))}\n"
+    case .end(let outcome): start + ",\"end\":\"\(outcome.rawValue)\"}\n"
+    }
   }
 }
 

@@ -1,86 +1,154 @@
 /// Writes a trace with one change a line, so that `git diff` reads well.
 ///
-/// Lines are built as text, because the recorder writes one at each step of a test that was built without optimisation.
-package enum TraceWriter {
+/// Everything is appended to one string, because the recorder writes a line at each step of a test that was built
+/// without optimisation.
+package struct TraceWriter {
+  private var text: String = ""
+
   package static func text(of trace: Trace) -> String {
-    var text = "{\"format\":\"\(WireTrace.formatName)\",\"version\":\(Trace.version),\"tests\":["
-    for (index, test) in trace.tests.enumerated() { text += (index == 0 ? "\n" : ",\n") + self.text(of: test) }
-    return text + "\n]}\n"
+    var writer = TraceWriter(text: "{\"format\":\"\(WireTrace.formatName)\",\"version\":\(Trace.version),\"tests\":[")
+    for (index, test) in trace.tests.enumerated() {
+      writer.text += index == 0 ? "\n" : ",\n"
+      writer.add(test)
+    }
+    return writer.text + "\n]}\n"
   }
 
   static func text(of test: TestRecord) -> String {
-    var text = "{\"name\":\(JSONValue.quoted(test.name)),\"outcome\":\"\(test.outcome.rawValue)\""
+    var writer = TraceWriter()
+    writer.add(test)
+    return writer.text
+  }
+
+  /// A step on one line, between two other texts.
+  static func text(of step: Step, after start: String, before end: String) -> String {
+    var writer = TraceWriter()
+    writer.text.reserveCapacity(512)
+    writer.text += start
+    writer.add(step, lineBreak: "")
+    writer.text += end
+    return writer.text
+  }
+
+  private mutating func add(_ test: TestRecord) {
+    text += "{\"name\":\(JSONValue.quoted(test.name)),\"outcome\":\"\(test.outcome.rawValue)\""
     if !test.readsHeap { text += ",\"heap\":false" }
-    if !test.notes.isEmpty { text += ",\"notes\":" + list(test.notes) }
+    if !test.notes.isEmpty { add("notes", list: test.notes) }
     text += ",\"steps\":["
     for (index, step) in test.steps.enumerated() {
-      text += (index == 0 ? "\n " : ",\n ") + self.text(of: step, lineBreak: "\n  ")
+      text += index == 0 ? "\n " : ",\n "
+      add(step, lineBreak: "\n  ")
     }
-    return text + "\n]}"
+    text += "\n]}"
   }
 
-  static func text(of step: Step, lineBreak: String = "") -> String {
-    var text = "{\"action\":\"" + step.action.rawValue + "\"" + member("subject", step.subject)
-    text += member("actor", step.actor) + member("gesture", step.gesture?.rawValue) + member("label", step.label)
-    if let site = step.site { text += member("file", site.file) + ",\"line\":" + String(site.line) }
-    if step.phase != .body { text += member("phase", step.phase.rawValue) }
-    text += flag("settled", step.isSettled) + flag("awaited", step.wasAwaited) + ",\"changes\":["
-    var separator = lineBreak
-    for change in step.changes {
-      text += separator + "{\"op\":" + members(of: change) + "}"
-      separator = "," + lineBreak
+  private mutating func add(_ step: Step, lineBreak: String) {
+    text += "{\"action\":\""
+    text += step.action.rawValue
+    text += "\""
+    add("subject", step.subject)
+    add("actor", step.actor)
+    add("gesture", step.gesture?.rawValue)
+    add("label", step.label)
+    if let site = step.site {
+      add("file", site.file)
+      text += ",\"line\":" + String(site.line)
     }
-    return text + "]}"
+    if step.phase != .body { add("phase", step.phase.rawValue) }
+    add("settled", if: step.isSettled)
+    add("awaited", if: step.wasAwaited)
+    text += ",\"changes\":["
+    var index = 0
+    while index < step.changes.count {
+      if index > 0 { text += "," }
+      text += lineBreak
+      add(step.changes[index])
+      text += "}"
+      index += 1
+    }
+    text += "]}"
   }
 
-  private static func members(of change: Change) -> String {
+  private mutating func add(_ change: Change) {
     switch change {
     case .new(let id, let kind, let isInherited):
-      return "\"new\"" + member("id", id) + member("kind", kind.rawValue) + flag("inherited", isInherited)
+      begin("new", id)
+      add("kind", kind.rawValue)
+      add("inherited", if: isInherited)
     case .track(let id, let name, let isReusable):
-      return "\"track\"" + member("id", id) + member("name", name) + flag("reusable", isReusable)
-    case .free(let id): return "\"free\"" + member("id", id)
-    case .layout(let id, let layout): return "\"layout\"" + member("id", id) + members(of: layout)
-    case .parent(let id, let parent): return "\"parent\"" + member("id", id) + member("to", parent)
-    case .owner(let id, let owner): return "\"owner\"" + member("id", id) + member("to", owner)
-    case .link(let id, let container): return "\"link\"" + member("id", id) + member("to", container)
-    case .expect(let id, let container): return "\"expect\"" + member("id", id) + member("to", container)
-    case .reference(let reference): return "\"ref\"" + members(of: reference)
-    case .dereference(let reference): return "\"unref\"" + members(of: reference)
-    case .unread(let id, let path): return "\"unread\"" + member("id", id) + member(path: path)
+      begin("track", id)
+      add("name", name)
+      add("reusable", if: isReusable)
+    case .free(let id): begin("free", id)
+    case .layout(let id, let layout):
+      begin("layout", id)
+      add(layout)
+    case .parent(let id, let parent): begin("parent", id, to: parent)
+    case .owner(let id, let owner): begin("owner", id, to: owner)
+    case .link(let id, let container): begin("link", id, to: container)
+    case .expect(let id, let container): begin("expect", id, to: container)
+    case .reference(let reference): add(reference, as: "ref")
+    case .dereference(let reference): add(reference, as: "unref")
+    case .unread(let id, let path):
+      begin("unread", id)
+      add(path: path)
     }
   }
 
-  private static func members(of layout: Layout) -> String {
-    var text = ",\"children\":" + list(layout.children)
+  private mutating func begin(_ operation: String, _ id: ObjectID, to other: ObjectID? = nil) {
+    text += "{\"op\":\""
+    text += operation
+    text += "\""
+    add("id", id)
+    add("to", other)
+  }
+
+  private mutating func add(_ layout: Layout) {
+    add("children", list: layout.children)
     if let selected = layout.selected { text += ",\"selected\":" + String(selected) }
-    if !layout.titles.isEmpty { text += ",\"titles\":" + list(layout.titles) }
-    return text + member("presented", layout.presented) + flag("sheet", layout.isSheet)
-      + member("delegate", layout.delegate) + flag("hidesBack", layout.hidesBack)
+    if !layout.titles.isEmpty { add("titles", list: layout.titles) }
+    add("presented", layout.presented)
+    add("sheet", if: layout.isSheet)
+    add("delegate", layout.delegate)
+    add("hidesBack", if: layout.hidesBack)
   }
 
-  private static func members(of reference: Reference) -> String {
-    member("id", reference.source) + member("to", reference.target)
-      + member("strength", reference.strength == .strong ? nil : reference.strength.rawValue)
-      + member(path: reference.path)
+  private mutating func add(_ reference: Reference, as operation: String) {
+    begin(operation, reference.source, to: reference.target)
+    if reference.strength != .strong { add("strength", reference.strength.rawValue) }
+    add(path: reference.path)
   }
 
-  private static func member(path: [Hop]) -> String {
-    var (text, separator) = (",\"path\":[", "")
-    for hop in path {
-      text += separator + "{\"type\":" + JSONValue.quoted(hop.type) + member("field", hop.field)
-      text += member("in", hop.declaringType == hop.type ? nil : hop.declaringType)
-      text += flag("collection", hop.isCollection) + flag("inline", hop.isInline) + "}"
-      separator = ","
+  private mutating func add(path: [Hop]) {
+    text += ",\"path\":["
+    var index = 0
+    while index < path.count {
+      let hop = path[index]
+      text += index == 0 ? "{\"type\":\"" : ",{\"type\":\""
+      text += JSONValue.escaped(hop.type)
+      text += "\""
+      add("field", hop.field)
+      if hop.declaringType != hop.type { add("in", hop.declaringType) }
+      add("collection", if: hop.isCollection)
+      add("inline", if: hop.isInline)
+      text += "}"
+      index += 1
     }
-    return text + "]"
+    text += "]"
   }
 
-  private static func member(_ key: String, _ value: String?) -> String {
-    guard let value else { return "" }
-    return ",\"" + key + "\":" + JSONValue.quoted(value)
+  private mutating func add(_ key: String, _ value: String?) {
+    guard let value else { return }
+    text += ",\"" + key + "\":\""
+    text += JSONValue.escaped(value)
+    text += "\""
   }
 
-  private static func flag(_ key: String, _ value: Bool) -> String { value ? ",\"" + key + "\":true" : "" }
-  private static func list(_ values: [String]) -> String { JSONValue.strings(values).text }
+  private mutating func add(_ key: String, if isSet: Bool) {
+    if isSet { text += ",\"" + key + "\":true" }
+  }
+
+  private mutating func add(_ key: String, list: [String]) {
+    text += ",\"" + key + "\":" + JSONValue.strings(list).text
+  }
 }

@@ -5,14 +5,21 @@ import NavvizTrace
 struct JournalFolder {
   let path: String
 
+  /// Takes the first numbered name that is free. SwiftPM compiles every manifest again when a variable has a value that
+  /// it has not seen, so a random name would cost each run about a second.
   init() throws(Failure) {
     let temporary =
       ProcessInfo.processInfo.environment["TMPDIR"].flatMap { $0.isEmpty ? nil : $0 } ?? NSTemporaryDirectory()
-    path = URL(fileURLWithPath: temporary).appendingPathComponent("navviz-\(UUID().uuidString)").path
-    guard mkdir(path, 0o700) == 0 else {
-      throw Failure(
-        "cannot make a folder for the journal in \(temporary): \(Files.describe(errno)). Set TMPDIR to another.")
+    let stem = URL(fileURLWithPath: temporary).appendingPathComponent("navviz-journal-").path
+    var number = 1
+    while mkdir(stem + String(number), 0o700) != 0 {
+      guard errno == EEXIST else {
+        throw Failure(
+          "cannot make a folder for the journal in \(temporary): \(Files.describe(errno)). Set TMPDIR to another.")
+      }
+      number += 1
     }
+    path = stem + String(number)
   }
 
   /// The variables that turn the recorder on. `xcodebuild` passes a test runner only those with its prefix.

@@ -5,7 +5,8 @@ import NavvizTesting
 import PortableUIKit
 import Testing
 
-private func setting(_ name: String) -> Int { ProcessInfo.processInfo.environment[name].flatMap { Int($0) } ?? 0 }
+private let environment = ProcessInfo.processInfo.environment
+private func setting(_ name: String) -> Int { environment[name].flatMap { Int($0) } ?? 0 }
 
 private final class DetailScreen: UIViewController {
   final class Model {
