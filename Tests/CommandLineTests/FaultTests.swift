@@ -123,6 +123,16 @@ struct FaultTests {
     }
   }
 
+  @Test func whatAnInterruptedRunWasDrawingIsClearedAway() async throws {
+    let names = (1...2).map { _ in ".navviz-staging-\(UUID().uuidString)" }
+    for name in names { try scratch.write("half", to: "out/\(name)/0001.svg") }
+    let running = open(scratch["out/\(names[1])"], O_RDONLY | O_CLOEXEC)
+    defer { close(running) }
+    try #require(flock(running, LOCK_EX) == 0)
+    try await scratch.navviz("record", "-o", "out", then: play(Script("new")))
+    #expect(names.map { FileManager.default.fileExists(atPath: scratch["out/\($0)"]) } == [false, true])
+  }
+
   @Test func runsInTurnSetTheSameVariablesAndRunsAtOnceDoNot() async throws {
     let (show, environment) = (["printenv", "NAVVIZ_JOURNAL"], ["TMPDIR": scratch.url.path])
     let first = try await scratch.navviz("record", then: show, environment: environment).text

@@ -86,11 +86,23 @@ struct TraceFormatTests {
     return entries.map { $0.line(test: 1) }.joined()
   }
 
+  private func read(_ data: Data, inPiecesOf size: Int = .max) throws -> Journal {
+    var journal = Journal()
+    for start in stride(from: 0, to: data.count, by: size) { try journal.read(data.dropFirst(start).prefix(size)) }
+    try journal.finish()
+    return journal
+  }
+
+  @Test(arguments: [1, 7, 100]) func aJournalCanBeReadAsItGrows(size: Int) throws {
+    let growing = try read(Data(journal.utf8), inPiecesOf: size)
+    #expect(try growing.tests == read(Data(journal.utf8)).tests && growing.tornLine == nil)
+  }
+
   @Test func aTornJournalKeepsEveryWholeLine() throws {
-    let whole = try Journal(data: Data(journal.utf8))
+    let whole = try read(Data(journal.utf8))
     #expect(
       whole.tests.map(\.steps) == [trace.tests[0].steps] && whole.tests[0].outcome == .passed && whole.tornLine == nil)
-    let torn = try Journal(data: Data(journal.dropLast(5).utf8))
+    let torn = try read(Data(journal.dropLast(5).utf8))
     #expect(
       torn.tests.map(\.steps) == [trace.tests[0].steps] && torn.tests[0].outcome == .crashed && torn.tornLine == 9)
   }
@@ -99,7 +111,7 @@ struct TraceFormatTests {
     var (random, readable) = (SeededGenerator(seed: 1), 0)
     for _ in 0..<1_500 {
       let data = Data(random.mutate(Array(journal.utf8)))
-      if let tests = try? Journal(data: data).tests, (try? Report(Trace(tests: tests))) != nil { readable += 1 }
+      if let tests = try? read(data).tests, (try? Report(Trace(tests: tests))) != nil { readable += 1 }
     }
     #expect((100..<1_500).contains(readable))
   }

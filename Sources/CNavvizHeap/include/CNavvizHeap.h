@@ -4,11 +4,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/uio.h>
 
 // MARK: Memory
 
 // Copies memory through the kernel, so that an address which another thread has just freed is an error, not a crash.
 bool navviz_read(uintptr_t address, void *_Nonnull buffer, size_t length);
+bool navviz_read_regions(const struct iovec *_Nonnull regions, size_t count, char *_Nonnull buffer, size_t total);
 
 // Whether an address lies in a loaded executable or library.
 bool navviz_is_in_image(uintptr_t address);
@@ -18,17 +20,22 @@ bool navviz_is_in_image(uintptr_t address);
 size_t navviz_count_leading(const void *_Nonnull elements, size_t stride, size_t count,
                             const uintptr_t *_Nonnull sorted, size_t sortedCount);
 
+// MARK: Snapshots
+
 // The copies of the objects that one walk has read.
 typedef struct NavvizSnapshot NavvizSnapshot;
 
 NavvizSnapshot *_Nullable navviz_snapshot_create(void);
 void navviz_snapshot_destroy(NavvizSnapshot *_Nullable snapshot);
+// Takes objects from another snapshot where it can, until this is called again. That one must have just been reread.
+void navviz_snapshot_set_source(NavvizSnapshot *_Nullable snapshot, const NavvizSnapshot *_Nullable source);
 // Returns a word near the start of an object, or zero. Most objects are small, so the same read serves `add` too.
 uintptr_t navviz_snapshot_peek(NavvizSnapshot *_Nullable snapshot, uintptr_t address, size_t offset);
 // Copies an object and returns the copy, which lives as long as the snapshot.
 const void *_Nullable navviz_snapshot_add(NavvizSnapshot *_Nullable snapshot, uintptr_t address, size_t length);
-// Whether every object still reads the same, reference counts aside.
-bool navviz_snapshot_is_current(const NavvizSnapshot *_Nullable snapshot);
+// Brings every copy up to date. A snapshot in which one changed, reference counts aside, is outdated from then on.
+void navviz_snapshots_reread(NavvizSnapshot *_Nullable const *_Nonnull snapshots, size_t count);
+bool navviz_snapshot_is_outdated(const NavvizSnapshot *_Nullable snapshot);
 
 // MARK: The Swift runtime
 

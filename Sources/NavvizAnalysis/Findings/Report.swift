@@ -29,7 +29,8 @@ package struct Report: Sendable {
   private let ignoredFingerprints: Set<String>
 
   package init(_ trace: Trace, ignoring ignoreList: IgnoreList = IgnoreList()) throws(TraceError) {
-    verdicts = try trace.tests.map(Verdict.init)
+    let results = trace.tests.mapInParallel { test in Result { () throws(TraceError) in try Verdict(test) } }
+    verdicts = try results.map { result throws(TraceError) in try result.get() }
     var occurrences: [String: [Finding.Occurrence]] = [:]
     for verdict in verdicts {
       for (fingerprint, leaks) in Dictionary(grouping: verdict.leaks, by: \.fingerprint) {

@@ -26,16 +26,21 @@ package final class HeapReader {
 
   /// Walks out from an object, as far as the objects for which `isLandmark` holds. The start may be one of them.
   ///
-  /// - Parameter setAside: Landmarks, in ascending order, that need only be counted where a long array starts with them.
-  package func scan(_ object: UInt, setAside: [UInt] = [], isLandmark: @escaping (UInt) -> Bool) -> HeapScan {
-    func walk() -> HeapScan {
-      HeapWalk(table: table, limits: limits, setAside: setAside, isLandmark: isLandmark).run(from: object)
+  /// - Parameters:
+  ///   - earlier: A walk from the same object that was read again just now, whose copies this one can use.
+  ///   - setAside: Landmarks, in ascending order, that need only be counted where a long array starts with them.
+  package func scan(
+    _ object: UInt, after earlier: HeapScan? = nil, setAside: [UInt] = [], isLandmark: @escaping (UInt) -> Bool
+  ) -> HeapScan {
+    func walk(after earlier: HeapScan?) -> HeapScan {
+      HeapWalk(table: table, limits: limits, setAside: setAside, isLandmark: isLandmark).run(
+        from: object, after: earlier)
     }
-    let first = walk()
+    let first = walk(after: earlier)
     guard !first.references.isEmpty, !first.isCurrent else { return first }
     // Another thread was at work, and freed memory can look like a reference. Only what shows twice is believed.
-    let (second, earlier) = (walk(), Set(first.references))
-    second.references.removeAll { !earlier.contains($0) }
+    let (second, seen) = (walk(after: nil), Set(first.references))
+    second.references.removeAll { !seen.contains($0) }
     return second
   }
 

@@ -18,8 +18,24 @@ package final class HeapScan {
 
   deinit { navviz_snapshot_destroy(snapshot) }
 
-  /// Whether every object that the walk read is unchanged, so that another walk would find the same.
-  package var isCurrent: Bool { navviz_snapshot_is_current(snapshot) }
+  /// Reads the objects of some walks again, in as few calls to the kernel as can be.
+  package static func reread(_ scans: [HeapScan]) {
+    var snapshots: [OpaquePointer?] = []
+    snapshots.reserveCapacity(scans.count)
+    while snapshots.count < scans.count { snapshots.append(scans[snapshots.count].snapshot) }
+    navviz_snapshots_reread(snapshots, snapshots.count)
+    withExtendedLifetime(scans) {}
+  }
+
+  /// Reads the objects again, and says whether all are unchanged, so that another walk would find the same.
+  package var isCurrent: Bool {
+    var snapshot = snapshot
+    navviz_snapshots_reread(&snapshot, 1)
+    return !isOutdated
+  }
+
+  /// Whether an object had changed when they were last read again.
+  package var isOutdated: Bool { navviz_snapshot_is_outdated(snapshot) }
 
   /// Whether the walk went through an object.
   package func passes(_ address: UInt) -> Bool { visited[address] != nil }

@@ -24,6 +24,8 @@ final class HeapWalk {
   private let limits: HeapReader.Limits
   private let isLandmark: (UInt) -> Bool
   private let setAside: [UInt]
+  /// The storage that all empty arrays share, and the commonest object in a walk.
+  private let emptyArray: UInt = unsafeBitCast(ContiguousArray<UInt>(), to: UInt.self)
   private let scan: HeapScan = HeapScan()
   private var queue: [Visit] = []
   private var longCollections: [() -> Void] = []
@@ -36,8 +38,11 @@ final class HeapWalk {
     self.isLandmark = isLandmark
   }
 
-  func run(from object: UInt) -> HeapScan {
-    queue = [Visit(address: object, depth: 0, layout: nil, path: table.emptyPath)]
+  func run(from object: UInt, after earlier: HeapScan?) -> HeapScan {
+    navviz_snapshot_set_source(scan.snapshot, earlier?.snapshot)
+    defer { withExtendedLifetime(earlier) { navviz_snapshot_set_source(scan.snapshot, nil) } }
+    queue.reserveCapacity(12)
+    queue.append(Visit(address: object, depth: 0, layout: nil, path: table.emptyPath))
     var next = 0
     while next < queue.count || !longCollections.isEmpty {
       if next == queue.count {
@@ -194,7 +199,7 @@ final class HeapWalk {
 
   private func follow(_ word: UInt, as layout: ObjectLayout? = nil, path: HeapPath) {
     let address = navviz_mask_reference(word)
-    guard address >= Memory.leastPointer else { return }
+    guard address >= Memory.leastPointer, address != emptyArray else { return }
     if isLandmark(address) {
       scan.keys.insert(address)
       scan.references.append(HeapReference(target: address, path: path))

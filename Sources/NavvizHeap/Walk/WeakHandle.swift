@@ -4,6 +4,11 @@ package final class WeakHandle {
 
   package init(_ object: AnyObject) { self.object = object }
 
+  package var isFreed: Bool {
+    // A comparison with nil is a generic call in a debug build.
+    if case .none = object { true } else { false }
+  }
+
   /// What every weak reference to the object holds: its side table, or for an Objective-C object its address.
   package var weakKey: UInt {
     UnsafeRawPointer(Unmanaged.passUnretained(self).toOpaque()).word(at: Memory.objectHeaderSize) & ~7

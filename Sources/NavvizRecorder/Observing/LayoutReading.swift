@@ -44,7 +44,7 @@ extension Timeline {
     }
     let controller = unsafeDowncast(object, to: UIViewController.self)
     let children = controller.laidOutChildren
-    if !children.isEmpty { layout.children = children.map(id) }
+    while layout.children.count < children.count { layout.children.append(id(children[layout.children.count])) }
     // A modal is off the stage from the start of its dismissal, as a popped screen is.
     if let modal = controller.presentedViewController, modal.presentingViewController === controller,
       !modal.isBeingDismissed
@@ -54,12 +54,14 @@ extension Timeline {
     }
     if kind == .stack {
       let stack = unsafeDowncast(object, to: UINavigationController.self)
-      layout.delegate = stack.delegate.map { recorder.name(of: $0) }
+      if let delegate = stack.delegate { layout.delegate = recorder.name(of: delegate) }
       layout.hidesBack = children.count > 1 && stack.backButtonObstacle != nil
     } else if kind == .tabs {
-      layout.selected = unsafeDowncast(object, to: UITabBarController.self).selectedViewController.flatMap(
-        children.firstIndex)
-      layout.titles = children.map { $0.tabTitle ?? "" }
+      let selected = unsafeDowncast(object, to: UITabBarController.self).selectedViewController
+      while case let index = layout.titles.count, index < children.count {
+        if children[index] === selected { layout.selected = index }
+        layout.titles.append(children[index].tabTitle ?? "")
+      }
     }
     return layout
   }
@@ -71,7 +73,11 @@ extension UIViewController {
     !(self is UIAlertController) && [.automatic, .pageSheet, .formSheet, .popover].contains(modalPresentationStyle)
   }
 
-  var tabTitle: String? { (tabBarItem?.title ?? title ?? children.first?.title)?.limitedForTrace }
+  var tabTitle: String? {
+    if let title = tabBarItem?.title ?? title { return title.limitedForTrace }
+    let children = children
+    return children.count == 0 ? nil : children[0].title?.limitedForTrace
+  }
 }
 
 extension UINavigationController {

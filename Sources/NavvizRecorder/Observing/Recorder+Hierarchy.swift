@@ -67,9 +67,12 @@ extension Recorder {
   @MainActor
   private func timeline(staging container: UIResponder) -> Timeline? {
     var chain: [AnyObject] = [container]
-    if let controller = container as? UIViewController {
-      let hosts = Array(sequence(first: controller) { $0.parent ?? $0.presentingViewController })
-      chain = (hosts.last?.hostWindow.map { [$0] } ?? []) + hosts.reversed()
+    if var outermost = container as? UIViewController {
+      while let host = outermost.parent ?? outermost.presentingViewController {
+        chain.insert(host, at: 0)
+        outermost = host
+      }
+      if let window = outermost.hostWindow { chain.insert(window, at: 0) }
     }
     guard let timeline = timeline(for: chain) else { return nil }
     timeline.noteFreed()

@@ -18,7 +18,10 @@ extension Recorder {
         calls.append((site, nextActor))
         nextActor = nil
       case (.leaveCall, _): _ = calls.popLast()
-      case (.mark, _): currentTimeline?.record(Step(.mark, label: text, site: site))
+      case (.mark, _):
+        let timeline = currentTimeline
+        timeline?.noteFreed()
+        timeline?.record(Step(.mark, label: text, site: site))
       case (.track, let subject?), (.trackReusable, let subject?):
         let description = Node.Description(name: text, isReusable: call.kind == .trackReusable)
         track(object(subject), as: description, site: site, isRestatement: site != nil)

@@ -6,11 +6,20 @@ extension Timeline {
   func readReferences(includesTestCase: Bool = false) {
     guard recorder.readsHeap else { return }
     adoptStrays()
-    var index = 0
+    var (index, scans) = (0, [HeapScan]())
+    scans.reserveCapacity(nodes.count)
+    while index < nodes.count {
+      if let scan = nodes[index].scan { scans.append(scan) }
+      index += 1
+    }
+    HeapScan.reread(scans)
+    index = 0
     while index < nodes.count {
       let node = nodes[index]
       index += 1
-      guard node.kind != .testCase || includesTestCase, refresh(node) || node.needsResolving else { continue }
+      guard node.kind != .testCase || includesTestCase, walkIfOutdated(from: node) || node.needsResolving else {
+        continue
+      }
       guard shelvedTargetCount(of: node) == node.shelvedTargetCount else {
         unshelveAll()
         noteFreed()
@@ -25,7 +34,7 @@ extension Timeline {
   /// otherwise never be seen.
   func readLastPointers(to freed: [Node]) {
     guard recorder.readsHeap, !freed.isEmpty else { return }
-    for node in nodes where node.kind == .screen && node.handle.object != nil {
+    for node in nodes where node.kind == .screen && !node.handle.isFreed {
       if refresh(node) { node.needsResolving = true }
       for link in node.scan?.links ?? [] where link.strength == .weak {
         guard let target = freed.first(where: { $0.weakKey == link.key }) else { continue }
@@ -46,9 +55,12 @@ extension Timeline {
   }
 
   /// Walks again unless nothing that the last walk read has changed. Says whether it walked.
-  private func refresh(_ node: Node) -> Bool {
-    if node.scan?.isCurrent == true { return false }
-    let scan = recorder.heap.scan(node.address, setAside: shelf.addresses) { [unowned recorder] in
+  private func refresh(_ node: Node) -> Bool { node.scan?.isCurrent != true && walkIfOutdated(from: node) }
+
+  /// The same, for a node whose last walk has just been read again.
+  private func walkIfOutdated(from node: Node) -> Bool {
+    if let scan = node.scan, !scan.isOutdated { return false }
+    let scan = recorder.heap.scan(node.address, after: node.scan, setAside: shelf.addresses) { [recorder] in
       recorder.liveNode(at: $0) != nil
     }
     node.scan = scan

@@ -99,7 +99,11 @@ package final class Recorder: @unchecked Sendable {
 
   /// The timeline for an event about some objects. Tests interleave, so the objects' own timeline comes first.
   func timeline(for objects: [AnyObject]) -> Timeline? {
-    let home = objects.lazy.compactMap { self.liveNode(at: address(of: $0))?.timeline }.first
+    var home: Timeline?
+    for object in objects {
+      home = liveNode(at: address(of: object))?.timeline
+      if home != nil { break }
+    }
     if let home, home.isOpen, home.lifespan != .unbounded { return home }
     guard let current = currentTimeline else { return home?.isOpen == true ? home : nil }
     guard let home, home !== current else { return current }
@@ -113,7 +117,7 @@ package final class Recorder: @unchecked Sendable {
 
   /// The node at an address, unless its object has gone and the address may be another's by now.
   func liveNode(at address: UInt) -> Node? {
-    guard let node = nodes[address], node.handle.object != nil else { return nil }
+    guard let node = nodes[address], !node.handle.isFreed else { return nil }
     return node
   }
 
@@ -139,8 +143,8 @@ package final class Recorder: @unchecked Sendable {
   /// The newest strays. One that many others have followed without a test claiming it belongs to no test.
   func liveStrays() -> [Node] {
     guard !strays.isEmpty else { return [] }
-    for node in strays where node.timeline == nil && node.handle.object == nil { unregister(node) }
-    strays = strays.filter { $0.timeline == nil && $0.handle.object != nil }.suffix(256)
+    for node in strays where node.timeline == nil && node.handle.isFreed { unregister(node) }
+    strays = strays.filter { $0.timeline == nil && !$0.handle.isFreed }.suffix(256)
     return strays
   }
 }

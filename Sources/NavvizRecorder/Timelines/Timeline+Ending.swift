@@ -12,13 +12,13 @@ extension Timeline {
   /// Whether any object is alive, other than the test case.
   package var hasSurvivors: Bool {
     var found = false
-    recorder.exclusively { found = nodes.contains { $0.kind != .testCase && $0.handle.object != nil } }
+    recorder.exclusively { found = nodes.contains { $0.kind != .testCase && !$0.handle.isFreed } }
     return found
   }
 
   package func isAlive(_ id: ObjectID) -> Bool {
     var found = false
-    recorder.exclusively { found = nodes.contains { $0.id == id && $0.handle.object != nil } }
+    recorder.exclusively { found = nodes.contains { $0.id == id && !$0.handle.isFreed } }
     return found
   }
 

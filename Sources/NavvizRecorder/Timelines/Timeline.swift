@@ -104,12 +104,12 @@ package final class Timeline: @unchecked Sendable {
 
   // MARK: Steps
 
-  /// Looks, and writes a step.
+  /// Looks, and writes a step. The caller has noted what was freed.
   func record(_ step: Step, subject: AnyObject? = nil) {
     guard isOpen else { return }
-    noteFreed()
     var step = step
-    if let node = subject.map({ node(for: $0) }) {
+    if let subject {
+      let node = node(for: subject)
       step.subject = node.id
       step.site = step.site ?? node.pendingSite
       node.pendingSite = nil
@@ -136,12 +136,8 @@ package final class Timeline: @unchecked Sendable {
 
   /// Writes the objects that have been freed. This reads nothing of UIKit, so it is safe in a `deinit`.
   func noteFreed() {
-    var (index, freed) = (0, [Node]())
-    while isOpen, index < nodes.count {
-      if nodes[index].handle.object == nil { freed.append(nodes[index]) }
-      index += 1
-    }
-    guard !freed.isEmpty else { return }
+    guard isOpen, hasFreedNodes else { return }
+    let freed = nodes.filter { $0.handle.isFreed }
     if freed.contains(where: { $0.shelvedTargetCount > 0 }) {
       unshelveAll()
       return noteFreed()
@@ -159,6 +155,13 @@ package final class Timeline: @unchecked Sendable {
     defer { self.isCollapsing = isCollapsing || freed.contains { $0.kind == .window || $0.order == firstCoordinator } }
     let subject = coordinators.first ?? freed.first { $0.kind == .screen } ?? freed[0]
     write(Step(.free, subject: subject.id), amends: coordinators.isEmpty && !isLastStepSettled || isCollapsing)
+  }
+
+  private var hasFreedNodes: Bool {
+    let nodes = nodes
+    var index = nodes.count - 1
+    while index >= 0, !nodes[index].handle.isFreed { index -= 1 }
+    return index >= 0
   }
 
   func look(readsHeap: Bool = true, includesTestCase: Bool = false) {

@@ -27,9 +27,11 @@ struct TestCaseIdentity {
   }
 
   private static func arguments(in value: Any, depth: Int) -> (any Collection)? {
-    let children = Mirror(reflecting: value).children
-    if let found = children.first(where: { $0.label == "arguments" }) { return found.value as? any Collection }
-    return depth == 0 ? nil : children.lazy.compactMap { arguments(in: $0.value, depth: depth - 1) }.first
+    for child in Mirror(reflecting: value).children {
+      if child.label == "arguments" { return child.value as? any Collection }
+      if depth > 0, let found = arguments(in: child.value, depth: depth - 1) { return found }
+    }
+    return nil
   }
 
   private static func storage<Arguments: Collection>(of arguments: Arguments) -> AnyObject? {

@@ -63,9 +63,7 @@ private struct Recording {
   }
 
   private func runCommand(journal: JournalFolder, backsOut: Bool) throws -> Int32 {
-    try Subprocess.run(
-      invocation.operands, environment: journal.environment(readsHeap: !invocation.has(Self.noHeap), backsOut: backsOut)
-    )
+    try journal.run(invocation.operands, readsHeap: !invocation.has(Self.noHeap), backsOut: backsOut)
   }
 
   /// Keeping an app alive, or leaving its screens, can upset a test that checks for just that. Its outcome is then the

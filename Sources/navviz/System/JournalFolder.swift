@@ -4,6 +4,7 @@ import NavvizTrace
 /// The private folder in which the processes of one run write their journals.
 struct JournalFolder {
   let path: String
+  private let reader: JournalReader
 
   /// Takes the first numbered name that is free. SwiftPM compiles every manifest again when a variable has a value that
   /// it has not seen, so a random name would cost each run about a second.
@@ -20,40 +21,35 @@ struct JournalFolder {
       number += 1
     }
     path = stem + String(number)
+    reader = JournalReader(folder: path)
   }
 
-  /// The variables that turn the recorder on. `xcodebuild` passes a test runner only those with its prefix.
-  func environment(readsHeap: Bool, backsOut: Bool) -> [String: String] {
+  /// Runs a command with the recorder turned on, and returns its status.
+  func run(_ command: [String], readsHeap: Bool, backsOut: Bool) throws -> Int32 {
     let values: [RecordingVariable: String] = [
       .journal: path, .noHeap: readsHeap ? "" : "1", .backOut: backsOut ? "1" : "",
     ]
-    return Dictionary(uniqueKeysWithValues: values.flatMap { [($0.rawValue, $1), ("TEST_RUNNER_" + $0.rawValue, $1)] })
+    // `xcodebuild` passes a test runner only the variables with its prefix.
+    let variables = values.flatMap { [($0.rawValue, $1), ("TEST_RUNNER_" + $0.rawValue, $1)] }
+    return try reader.follow { try Subprocess.run(command, environment: Dictionary(uniqueKeysWithValues: variables)) }
   }
 
   /// The tests of every journal, with their source paths made relative to the working directory.
   func tests() throws(Failure) -> [TestRecord] {
-    let names = Files.names(in: path)
-    if let marker = names.first(where: { $0.hasPrefix(JournalEntry.failurePrefix) }) {
+    if let marker = Files.names(in: path).first(where: { $0.hasPrefix(JournalEntry.failurePrefix) }) {
       let cause = marker.dropFirst(JournalEntry.failurePrefix.count)
       throw Failure(
         "the tests could not write their journal in \(path): \(cause). Free some space, or set TMPDIR to another folder."
       )
     }
     var tests: [TestRecord] = []
-    for file in names.map({ Files.join(path, $0) }) {
-      let data = try Files.read(file, limit: TraceLimits.fileSize)
-      do {
-        guard let data else { throw TraceError.tooLarge("a journal is larger than \(TraceLimits.fileSize >> 20) MiB") }
-        let journal = try Journal(data: data)
-        if let line = journal.tornLine {
-          Console.warn(
-            "line \(line) of a journal is torn, as when a test process is killed. It was dropped, and every step before it kept."
-          )
-        }
-        tests += journal.tests
-      } catch {
-        throw Failure("the recording cannot be read: \(error)")
+    for journal in try reader.finish() {
+      if let line = journal.tornLine {
+        Console.warn(
+          "line \(line) of a journal is torn, as when a test process is killed. It was dropped, and every step before it kept."
+        )
       }
+      tests += journal.tests
     }
     var relative: [String: String] = [:]
     for test in tests.indices {

@@ -9,6 +9,7 @@ import NavvizExport
 struct OutputFolder {
   static let defaultPath: String = ".navviz"
   static let traceName: String = "trace.json"
+  private static let stagingPrefix: String = ".navviz-staging-"
 
   /// Which of the earlier files a new set replaces, beyond those of the same name.
   enum Sweep {
@@ -36,26 +37,56 @@ struct OutputFolder {
   func replace(sweeping sweep: Sweep, with body: (_ write: @escaping (String, [UInt8]) throws -> Void) throws -> Void)
     throws
   {
-    let staging = file(".navviz-staging-\(UUID().uuidString)")
-    defer { Files.remove(staging) }
-    if let code = Files.makeFolder(staging) { throw unwritable(code) }
+    if let code = Files.makeFolder(path) { throw unwritable(code) }
+    let staging = file(Self.stagingPrefix + UUID().uuidString)
+    let claim = try whileLocked {
+      removeAbandonedStaging()
+      if let code = Files.makeFolder(staging) { throw unwritable(code) }
+      return Self.lock(staging, LOCK_EX)
+    }
+    defer {
+      Files.remove(staging)
+      close(claim.descriptor)
+    }
     var names: [String] = []
     try body { name, bytes in
       if let code = Files.create(Files.join(staging, name), bytes: bytes) { throw unwritable(code) }
       names.append(name)
     }
 
-    let lock = open(path, O_RDONLY | O_CLOEXEC)
-    defer { close(lock) }
-    while flock(lock, LOCK_EX) != 0, errno == EINTR {}
-    // An interrupt now would leave half of each recording.
-    try Interrupts.deferring {
-      for name in names { try requireFree(name) }
-      removeOwnFiles(sweep)
-      try move(from: staging, to: path)
+    try whileLocked {
+      // An interrupt now would leave half of each recording.
+      try Interrupts.deferring {
+        for name in names { try requireFree(name) }
+        removeOwnFiles(sweep)
+        try move(from: staging, to: path)
+      }
     }
     if Files.split(path).name == Self.defaultPath {
       _ = Files.create(file(".gitignore"), bytes: Array("*\n".utf8))
+    }
+  }
+
+  private static func lock(_ folder: String, _ mode: Int32) -> (descriptor: Int32, isHeld: Bool) {
+    let descriptor = open(folder, O_RDONLY | O_CLOEXEC)
+    var result: Int32
+    repeat { result = flock(descriptor, mode) } while result != 0 && errno == EINTR
+    return (descriptor, result == 0)
+  }
+
+  private func whileLocked<Value>(_ body: () throws -> Value) rethrows -> Value {
+    let lock = Self.lock(path, LOCK_EX)
+    defer { close(lock.descriptor) }
+    return try body()
+  }
+
+  /// Removes what a run that was stopped while drawing left behind. One that is still drawing holds its folder's lock.
+  private func removeAbandonedStaging() {
+    for name in Files.names(in: path) where name.hasPrefix(Self.stagingPrefix) {
+      guard UUID(uuidString: String(name.dropFirst(Self.stagingPrefix.count))) != nil else { continue }
+      let lock = Self.lock(file(name), LOCK_EX | LOCK_NB)
+      if lock.isHeld { Files.remove(file(name)) }
+      close(lock.descriptor)
     }
   }
 

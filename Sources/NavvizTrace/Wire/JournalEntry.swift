@@ -1,0 +1,55 @@
+import Foundation
+
+/// The environment variables by which `navviz record` reaches the recorder.
+package enum RecordingVariable: String, CaseIterable {
+  /// The folder in which each process writes its journal.
+  case journal = "NAVVIZ_JOURNAL"
+  case noHeap = "NAVVIZ_NO_HEAP"
+  case backOut = "NAVVIZ_BACK_OUT"
+  /// The name of the timeline of an app that runs with no test framework in its process.
+  case timelineName = "NAVVIZ_TIMELINE"
+
+  package var value: String? { getenv(rawValue).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 } }
+}
+
+/// One line of a journal, which a test process appends to as it runs.
+package enum JournalEntry: Equatable, Sendable {
+  case begin(name: String, readsHeap: Bool)
+  case step(Step)
+  /// More changes of the last step, and whether it has settled.
+  case amend(Step)
+  case note(String)
+  case end(TestRecord.Outcome)
+
+  /// The name of a file by which a process says that it could not write its journal. The cause follows it, since an
+  /// empty file can be made on a full disk.
+  package static let failurePrefix: String = "failed-"
+
+  /// The entry as a line, for the test that has a number within its process.
+  package func line(test: Int) -> String {
+    let start = "{\"test\":" + String(test)
+    return switch self {
+    case .begin(let name, let readsHeap):
+      start + ",\"begin\":\(JSONValue.quoted(name)),\"version\":\(Trace.version),\"heap\":\(readsHeap)}\n"
+    case .step(let step): TraceWriter.text(of: step, after: start + ",\"step\":", before: "}\n")
+    case .amend(let step): TraceWriter.text(of: step, after: start + ",\"amend\":", before: "}\n")
+    case .note(let note): start + ",\"note\":\(JSONValue.quoted(note))}\n"
+    case .end(let outcome): start + ",\"end\":\"\(outcome.rawValue)\"}\n"
+    }
+  }
+}
+
+extension TestRecord {
+  package mutating func apply(_ entry: JournalEntry) {
+    switch entry {
+    case .begin(let name, let readsHeap): self = TestRecord(name: name, outcome: .crashed, readsHeap: readsHeap)
+    case .amend(let step) where !steps.isEmpty:
+      steps[steps.count - 1].changes += step.changes
+      steps[steps.count - 1].isSettled = step.isSettled
+      if step.wasAwaited { steps[steps.count - 1].wasAwaited = true }
+    case .step(let step), .amend(let step): steps.append(step)
+    case .note(let note): if !notes.contains(note) { notes.append(note) }
+    case .end(let outcome): self.outcome = outcome
+    }
+  }
+}
