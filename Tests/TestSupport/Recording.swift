@@ -14,8 +14,7 @@ package func record(_ name: String = "test", _ body: () async throws -> Void) as
   defer { timeline.finish(outcome: .passed) }
   try await Attribution.$scoped.withValue(timeline) {
     try await body()
-    await TestEnding.endBody(of: timeline)
-    await TestEnding.judgeSurvivors(of: [timeline])
+    await TestEnding.end(timeline)
   }
   var test = timeline.snapshot
   test.outcome = .passed

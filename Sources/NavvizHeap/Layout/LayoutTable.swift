@@ -8,6 +8,7 @@ final class LayoutTable {
   private var objects: [UInt: ObjectLayout] = [:]
   private var checkedTypes: [UInt: Metadata] = [:]
   private let skippedTypes: Set<Metadata>
+  private let numbers: Set<Metadata> = [Metadata(Int.self), Metadata(UInt8.self), Metadata(Double.self)]
   private let collections: Set<UInt> = Set(
     ([[Int].self, ContiguousArray<Int>.self, Set<Int>.self, [Int: Int].self] as [Any.Type])
       .map { Metadata($0).descriptor })
@@ -100,7 +101,7 @@ final class LayoutTable {
       let representation = Memory.count(Memory.word(type.address, 8)) & 0xFF
       return [Slot(representation == 0 ? .existential : representation == 1 ? .strong : .unknown)]
     case .struct:
-      if collections.contains(type.descriptor) { return [Slot(.strong)] }
+      if collections.contains(type.descriptor) { return holdsOnlyTextAndNumbers(type) ? [] : [Slot(.strong)] }
       // A plain struct can still hold an `unowned(unsafe)` reference, which is why it is not skipped.
       let slots = fieldSlots(declaredBy: type, in: type)
       if type.isPlainData { return slots.filter { if case .unowned = $0.kind { true } else { false } } }
@@ -116,6 +117,14 @@ final class LayoutTable {
       return []
     default:
       return [Slot(.unknown)]
+    }
+  }
+
+  /// Whether a collection's storage is not worth a visit. Other elements are not looked into, since a type may hold a
+  /// collection of itself.
+  private func holdsOnlyTextAndNumbers(_ collection: Metadata) -> Bool {
+    (0..<(collection.baseName == "Dictionary" ? 2 : 1)).allSatisfy { index in
+      collection.genericArgument(index).map { skippedTypes.contains($0) || numbers.contains($0) } ?? false
     }
   }
 

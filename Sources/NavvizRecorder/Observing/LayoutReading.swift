@@ -28,8 +28,8 @@ extension Timeline {
   @MainActor
   var hasPendingCallbacks: Bool {
     nodes.contains { node in
-      node.kind.isController
-        && node.handle.object.map { unsafeDowncast($0, to: UIViewController.self) }?.hasPendingCallbacks == true
+      guard node.kind.isController, let object = node.handle.object else { return false }
+      return unsafeDowncast(object, to: UIViewController.self).hasPendingCallbacks
     }
   }
 

@@ -9,7 +9,7 @@ package enum MainThread {
   }()
 
   /// Under an async `main` on Linux, the main queue runs on a worker thread.
-  package static var isCurrent: Bool { Thread.isMainThread || DispatchQueue.getSpecific(key: key) == true }
+  package static var isCurrent: Bool { DispatchQueue.getSpecific(key: key) != nil || Thread.isMainThread }
 
   static func ifCurrent(_ work: @MainActor () -> Void) {
     guard isCurrent else { return }

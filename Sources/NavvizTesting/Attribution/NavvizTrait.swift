@@ -52,8 +52,7 @@ public struct NavvizTrait: TestTrait, SuiteTrait, TestScoping {
   }
 
   private func finish(_ timeline: Timeline, of test: Test, scope: Scope, didThrow: Bool) async {
-    await TestEnding.endBody(of: timeline)
-    await TestEnding.judgeSurvivors(of: [timeline])
+    await TestEnding.end(timeline)
     let location = test.sourceLocation
     let messages = scope.failsOnLeak ? failureMessages(for: timeline.snapshot, sourceFile: location.filePath) : []
     for message in messages { Issue.record(Comment(rawValue: message), sourceLocation: location) }

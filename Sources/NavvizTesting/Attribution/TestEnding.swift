@@ -14,6 +14,12 @@ enum TestEnding {
   /// The bugs that have outlasted their grace once, and are not waited for again.
   private static var knownLeaks: Set<String> = []
 
+  /// Ends a test that has no teardown of its own.
+  static func end(_ timeline: Timeline) async {
+    await endBody(of: timeline)
+    await judgeSurvivors(of: [timeline])
+  }
+
   /// Lets running transitions end, backs out if asked to, and marks all that follows as teardown.
   static func endBody(of timeline: Timeline) async {
     await drain([timeline])

@@ -6,12 +6,13 @@ package struct TraceWriter {
   private var text: String = ""
 
   package static func text(of trace: Trace) -> String {
-    var writer = TraceWriter(text: "{\"format\":\"\(WireTrace.formatName)\",\"version\":\(Trace.version),\"tests\":[")
-    for (index, test) in trace.tests.enumerated() {
-      writer.text += index == 0 ? "\n" : ",\n"
-      writer.add(test)
+    var whole = "{\"format\":\"\(WireTrace.formatName)\",\"version\":\(Trace.version),\"tests\":["
+    for (index, test) in trace.tests.mapInParallel({ text(of: $0) }).enumerated() {
+      whole += index == 0 ? "\n" : ",\n"
+      whole += test
     }
-    return writer.text + "\n]}\n"
+    whole += "\n]}\n"
+    return whole
   }
 
   static func text(of test: TestRecord) -> String {
@@ -149,6 +150,14 @@ package struct TraceWriter {
   }
 
   private mutating func add(_ key: String, list: [String]) {
-    text += ",\"" + key + "\":" + JSONValue.strings(list).text
+    text += ",\"" + key + "\":["
+    var index = 0
+    while index < list.count {
+      text += index == 0 ? "\"" : ",\""
+      text += JSONValue.escaped(list[index])
+      text += "\""
+      index += 1
+    }
+    text += "]"
   }
 }
