@@ -56,6 +56,47 @@ struct HeapReaderTests {
     #expect(!found.isCurrent && another.next === inner)
   }
 
+  @Test func aWalkAfterAnotherFindsWhatAFreshOneDoes() {
+    var random = SeededGenerator(seed: 1)
+    let (reader, links) = (HeapReader(), (0..<40).map { _ in Link() })
+    defer { for link in links { (link.next, link.many) = (nil, []) } }
+    func walk(after earlier: HeapScan?) -> HeapScan {
+      reader.scan(address(links[0]), after: earlier) { [wanted = address(target)] in $0 == wanted }
+    }
+    var (last, counts) = (walk(after: nil), Set<Int>())
+    for _ in 0..<500 {
+      let link = random.pick(links)
+      (link.next, link.many) = (random.pick(links + [target]), (0..<random.below(4)).map { _ in random.pick(links) })
+      HeapScan.reread([walk(after: nil), last])
+      if last.isOutdated { last = walk(after: last) }
+      #expect(last.references == walk(after: nil).references)
+      counts.insert(last.references.count)
+    }
+    #expect(counts.count > 2)
+  }
+
+  @Test func landmarksThatWereSetAsideAreOnlyCounted() {
+    let (holder, aside) = (Link(), (0..<100).map { _ in Link() })
+    holder.many = aside.dropLast() + [target] + aside.suffix(1)
+    let landmarks = Set(holder.many.map(address))
+    let found = HeapReader().scan(
+      address(holder), setAside: aside.map(address).sorted(), isLandmark: landmarks.contains)
+    #expect(found.skippedCount == 99 && found.references.map(\.target) == holder.many.suffix(2).map(address))
+  }
+
+  @Test func memoryThatHasGoneMakesOnlyItsOwnWalkOutdated() throws {
+    let page = try #require(mmap(nil, 4_096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0))
+    defer { munmap(page, 4_096) }
+    let (holder, reader) = (Link(target), HeapReader())
+    page.copyMemory(from: Unmanaged.passUnretained(holder).toOpaque(), byteCount: 32)
+    let scans = [UInt(bitPattern: page), address(holder)].map { reader.scan($0) { $0 == address(target) } }
+    #expect(scans.map(\.references.count) == [1, 1])
+    try #require(mprotect(page, 4_096, PROT_NONE) == 0)
+    HeapScan.reread(scans)
+    #expect(scans.map(\.isOutdated) == [true, false] && holder.next === target)
+    #expect(reader.scan(UInt(bitPattern: page), after: scans[0]) { _ in true }.references.isEmpty)
+  }
+
   @Test func memoryThatIsNoObjectIsNotFollowed() {
     var random = SeededGenerator(seed: 1)
     let words = UnsafeMutablePointer<UInt>.allocate(capacity: 512)

@@ -19,6 +19,8 @@ package struct Journal: Sendable {
     }
   }
 
+  private static let backlog: Int = 2_000
+
   /// The number of the first line that could not be read. It and the lines after it were dropped.
   package private(set) var tornLine: Int?
   package private(set) var byteCount: Int = 0
@@ -59,7 +61,9 @@ package struct Journal: Sendable {
   private mutating func apply(_ lines: [Data]) throws(TraceError) {
     guard tornLine == nil else { return }
     let decoder = JSONDecoder()
-    for line in lines.mapInParallel({ try? decoder.decode(Line.self, from: $0) }) {
+    let decode: @Sendable (Data) -> Line? = { try? decoder.decode(Line.self, from: $0) }
+    // While this keeps up, the other cores are left to the tests.
+    for line in lines.count > Self.backlog ? lines.mapInParallel(decode) : lines.map(decode) {
       lineCount += 1
       guard let line else {
         tornLine = lineCount
