@@ -1,10 +1,12 @@
 import NavvizAnalysis
 import NavvizHooks
 import NavvizRouting
-import NavvizTesting
+import NavvizTrace
 import PortableUIKit
 import TestSupport
 import Testing
+
+@testable import NavvizTesting
 
 private final class Root: Coordinator {}
 private final class First: UIViewController {}
@@ -159,6 +161,22 @@ struct RecordingTests {
     #expect(
       try Verdict(test).summaries
         == Array(repeating: "orphaned Flow: Root.childCoordinators", count: 120 - releasedLater))
+  }
+
+  @Test(arguments: [false, true]) func theTurnsBetweenSetUpAndBodyLeaveNoMark(startsInSetUp: Bool) async throws {
+    func steps(turns: Int) async throws -> [Step] {
+      try await record {
+        let (user, root) = (NavigationDriver(window: UIWindow()), Root(router: Router()))
+        if startsInSetUp { root.router.setRootModule(First()) }
+        user.window.rootViewController = root.toPresentable()
+        for _ in 0..<turns { await nextTurn() }
+        if !startsInSetUp { root.router.setRootModule(First()) }
+        root.pushChild(Flow(router: root.router))
+        try await user.tapBack()
+      }.steps
+    }
+    let soonest = try await steps(turns: 1)
+    for turns in 2...8 { #expect(try await steps(turns: turns) == soonest, "\(turns) turns") }
   }
 
   @Test func aTestThatEndsUnsettledGetsANoteAndNoVerdict() async throws {

@@ -23,10 +23,10 @@ extension UIViewController {
   func later(_ work: @escaping @MainActor () -> Void) {
     links.pendingTurns += 1
     Task { @MainActor in
-      HierarchyEvent.send(.progress, in: self)
       work()
       links.pendingTurns -= 1
     }
+    HierarchyEvent.send(.progress, in: self)
   }
 
   func embed(_ child: UIViewController) {

@@ -7,7 +7,7 @@ package struct HierarchyEvent {
     case restore
     /// The subject will arrive when the running transition ends.
     case queue
-    /// Callbacks are about to be delivered.
+    /// Callbacks have been queued for a later turn.
     case progress
   }
 

@@ -18,7 +18,11 @@ extension Timeline {
       }
       guard layout != node.layout else { continue }
       for guest in node.guests where guest.host === node { guest.host = nil }
-      for guest in guests { (guest.host, guest.wasHosted) = (node, true) }
+      for guest in guests {
+        if !guest.wasHosted { settling.noteArrival(of: guest.kind) }
+        (guest.host, guest.wasHosted) = (node, true)
+      }
+      if settling.opening != .over, node.guests.contains(where: { $0.host == nil }) { settling.opening = .over }
       (node.layout, node.guests) = (layout, guests)
       changes.append(.layout(node.id, layout))
     }

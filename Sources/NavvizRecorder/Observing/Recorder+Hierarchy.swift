@@ -7,7 +7,7 @@ extension Recorder {
     case action(Step.Action)
     /// The subject will arrive once a transition ends.
     case queue
-    /// Callbacks are being delivered.
+    /// Callbacks are due, or being delivered.
     case progress
   }
 

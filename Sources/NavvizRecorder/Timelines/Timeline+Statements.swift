@@ -16,6 +16,7 @@ extension Timeline {
       other.needsResolving = true
     }
     node.needsResolving = true
+    if isNew { settling.noteCoordinator() }
     if isNew { record(Step(.create, site: site), subject: object) } else { stir() }
   }
 

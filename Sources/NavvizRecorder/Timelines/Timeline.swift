@@ -143,6 +143,7 @@ package final class Timeline: @unchecked Sendable {
       return noteFreed()
     }
     let coordinators = freed.filter(\.isCoordinator)
+    if !coordinators.isEmpty, settling.opening != .noScreenYet { settling.opening = .over }
     readLastPointers(to: coordinators)
     for node in freed {
       changes.append(.free(node.id))
