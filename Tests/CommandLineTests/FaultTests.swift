@@ -37,6 +37,11 @@ struct FaultTests {
     #expect(output.status == 128 + SIGKILL && test.outcome == .crashed && test.steps.last?.label == "last words")
   }
 
+  @Test func aTestThatWasOverIsNotBlamedForAnothersCrash() async throws {
+    try await scratch.navviz("record", "--", then: Cases.library.testing("KilledWithoutTrait"))
+    #expect(try scratch.trace().tests.map(\.outcome) == [.unknown, .crashed])
+  }
+
   @Test func aTornLastLineIsDroppedWithAWarning() async throws {
     let script = Script("a").visit("Cart", leaks: true)
     let output = try await scratch.navviz("record", then: play(script, cuttingOff: 5))

@@ -25,6 +25,8 @@ package final class Recorder: @unchecked Sendable {
   weak var nextActor: Node?
   var pendingGesture: (kind: Gesture, site: SourceSite?)?
   var openTimelineCount: Int = 0
+  /// The timelines with no end of test whose app began to go at the last step.
+  var collapsedTimelines: [Timeline] = []
   private(set) var inferOwners: ((TestRecord) -> [ObjectID: ObjectID])?
 
   private let lock: NSRecursiveLock = NSRecursiveLock()

@@ -80,10 +80,8 @@ extension Recorder {
   package func publish(_ test: TestRecord) {
     exclusively {
       guard let journal else { return }
-      let number = journal.nextTestNumber()
-      let entries =
-        [.begin(name: test.name.limitedForTrace, readsHeap: test.readsHeap)] + test.steps.map(JournalEntry.step)
-      for entry in entries + [.end(test.outcome)] { journal.append(entry, test: number) }
+      var share = TestJournal(file: journal, test: test)
+      for entry in test.steps.map(JournalEntry.step) + [.end(test.outcome)] { share.append(entry) }
     }
   }
 }

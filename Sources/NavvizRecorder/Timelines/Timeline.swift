@@ -30,8 +30,7 @@ package final class Timeline: @unchecked Sendable {
   private(set) var isLastStepSettled: Bool = true
 
   private let start: Int
-  private let isJournaled: Bool
-  private var number: Int?
+  private var journal: TestJournal?
   private var hasSteps: Bool = false
   private var wasLastStepAwaited: Bool = false
   /// Whether the last step freed a window or the first coordinator. The rest of the app then goes in the same step.
@@ -43,9 +42,11 @@ package final class Timeline: @unchecked Sendable {
   package init(name: String, lifespan: Lifespan, testCase: AnyObject? = nil, isJournaled: Bool = true) {
     self.lifespan = lifespan
     self.testCase = testCase
-    self.isJournaled = isJournaled
     record = TestRecord(name: name.limitedForTrace, readsHeap: recorder.readsHeap)
     start = recorder.tick()
+    if isJournaled, let file = recorder.journal {
+      journal = TestJournal(file: file, test: record, isOfApp: lifespan == .process)
+    }
     recorder.openTimelineCount += 1
     if recorder.backsOut, lifespan == .bounded, isJournaled { pins = Pins() }
   }
@@ -152,10 +153,11 @@ package final class Timeline: @unchecked Sendable {
       node.forgetNeighbours()
     }
     nodes.removeAll { $0.timeline == nil }
-    let isCollapsing = isCollapsing
-    defer { self.isCollapsing = isCollapsing || freed.contains { $0.kind == .window || $0.order == firstCoordinator } }
+    let wasCollapsing = isCollapsing
     let subject = coordinators.first ?? freed.first { $0.kind == .screen } ?? freed[0]
-    write(Step(.free, subject: subject.id), amends: coordinators.isEmpty && !isLastStepSettled || isCollapsing)
+    write(Step(.free, subject: subject.id), amends: coordinators.isEmpty && !isLastStepSettled || wasCollapsing)
+    isCollapsing = wasCollapsing || freed.contains { $0.kind == .window || $0.order == firstCoordinator }
+    if isCollapsing, lifespan == .unbounded { recorder.collapsedTimelines.append(self) }
   }
 
   private var hasFreedNodes: Bool {
@@ -183,15 +185,15 @@ package final class Timeline: @unchecked Sendable {
 
   func append(_ entry: JournalEntry) {
     if lifespan != .process { record.apply(entry) }
-    guard isJournaled, let journal = recorder.journal else { return }
-    if number == nil {
-      let number = journal.nextTestNumber()
-      self.number = number
-      journal.append(.begin(name: record.name, readsHeap: record.readsHeap), test: number)
-      // An app is stopped by being killed, which is no crash.
-      if lifespan == .process { journal.append(.end(.unknown), test: number) }
+    if lifespan == .unbounded { presumeOthersEnded() }
+    journal?.append(entry)
+  }
+
+  /// With no end of test to go by, one whose whole app has gone is not blamed for a crash once another has gone on.
+  private func presumeOthersEnded() {
+    while let other = recorder.collapsedTimelines.popLast() {
+      if other !== self, other.isOpen, other.nodes.allSatisfy(\.handle.isFreed) { other.journal?.presumeEnded() }
     }
-    if let number { journal.append(entry, test: number) }
   }
 
   /// Stops recording. The nodes of survivors stay, so that a later test knows them for older than itself.

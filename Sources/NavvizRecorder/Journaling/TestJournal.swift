@@ -1,0 +1,40 @@
+import NavvizTrace
+
+/// One test's share of the journal. It begins with its first entry, and counts as crashed until it has an end.
+struct TestJournal {
+  private let file: JournalFile
+  private let beginning: JournalEntry
+  private let isOfApp: Bool
+  private var number: Int?
+  private var isPresumedEnded: Bool = false
+
+  init(file: JournalFile, test: TestRecord, isOfApp: Bool = false) {
+    self.file = file
+    self.isOfApp = isOfApp
+    beginning = .begin(name: test.name.limitedForTrace, readsHeap: test.readsHeap)
+  }
+
+  mutating func append(_ entry: JournalEntry) {
+    let number = number ?? begin()
+    if isPresumedEnded, case .step(let step) = entry, step.phase == .body {
+      file.append(.end(.crashed), test: number)
+      isPresumedEnded = false
+    }
+    file.append(entry, test: number)
+  }
+
+  /// Gives the test an end, which a further step of its body takes back.
+  mutating func presumeEnded() {
+    append(.end(.unknown))
+    isPresumedEnded = true
+  }
+
+  private mutating func begin() -> Int {
+    let number = file.nextTestNumber()
+    self.number = number
+    file.append(beginning, test: number)
+    // An app is stopped by being killed, which is no crash.
+    if isOfApp { file.append(.end(.unknown), test: number) }
+    return number
+  }
+}
