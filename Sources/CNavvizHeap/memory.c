@@ -67,12 +67,13 @@ static int compare_words(const void *left, const void *right) {
   return (first > second) - (first < second);
 }
 
-size_t navviz_count_leading(const void *elements, size_t stride, size_t count, const uintptr_t *sorted,
-                            size_t sortedCount) {
+NavvizRun navviz_leading_run(const void *elements, size_t stride, size_t count, const uintptr_t *sorted,
+                             size_t sortedCount) {
+  NavvizRun run = {0, 0};
   const char *element = elements;
-  size_t leading = 0;
-  for (; leading < count && bsearch(element, sorted, sortedCount, sizeof *sorted, compare_words); element += stride) {
-    leading++;
+  for (; run.count < count && bsearch(element, sorted, sortedCount, sizeof *sorted, compare_words); element += stride) {
+    run.count++;
+    run.sum += *(const uintptr_t *)element;
   }
-  return leading;
+  return run;
 }

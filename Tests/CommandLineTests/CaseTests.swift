@@ -170,6 +170,26 @@ struct CaseTests {
     )
   }
 
+  @Test(arguments: Cases.allCases) func backingOutAddsOnlyWhatItsExitsReveal(base: Cases) async throws {
+    let command = try await both(base.xctest("LocalApps", "SoundXCTests"), base.testing(#"Cases\.(Leaks|Sound)/"#))
+    let plain = try await record(command).verdicts
+    #expect(plain.keys.filter { $0.contains("LocalApps") } == ["Cases.LocalApps/testNobodyHoldsTheChildOfAKeptApp"])
+    let found = try await record(command, "--back-out").verdicts
+    #expect(found.filter { plain[$0.key] != nil } == plain)
+
+    // Each of these ends with a child open that no exit would remove.
+    let neverRemoved: Set = [
+      "testLeaksUnderAnAlertThatCapturesTheRoot", "nobodyHoldsTheDelegate", "nobodyHoldsTheWeakSelf",
+      "delegateIsSetAfterThePush", "severalOfOneTypeAreOpen", "tabsAreMadeOneByOneAndStartedLater",
+      "swipesAreCancelled",
+      "endsWithFlowsAndAModalOpen", "flowHasNoScreenBetweenTwo", "flowReplacesItsOwnScreen",
+    ]
+    let added = found.filter { plain[$0.key] == nil }
+    #expect(Set(added.keys.compactMap { $0.firstMatch(of: /\/(\w+)/).map { String($0.1) } }) == neverRemoved)
+    #expect(
+      added.values.joined().allSatisfy { $0.wholeMatch(of: /orphaned Child ×\d Parent.childCoordinators/) != nil })
+  }
+
   @Test func backingOutNeverChangesAnOutcome() async throws {
     let report = try await record(Cases.library.xctest("Misbehaving/testChecksItsOwnTeardown"), "--back-out")
     #expect(try scratch.trace().tests.map(\.outcome) == [.passed] && report.verdicts.values.first == [Self.inArray])

@@ -66,7 +66,7 @@ struct SampleTests {
     for finding in findings {
       #expect(finding.occurrences.contains { $0.test.contains("Journeys") })
       #expect(
-        finding.occurrences[0].test.hasSuffix("leak \(finding.subject) \(finding.fingerprint)"),
+        finding.occurrences[0].test.contains("/ leak \(finding.subject) \(finding.fingerprint): "),
         "the reproduction is a timeline")
     }
     try await validate(scratch["leaky/trace.json"])

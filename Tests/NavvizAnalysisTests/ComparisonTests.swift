@@ -1,3 +1,4 @@
+import Foundation
 import NavvizAnalysis
 import NavvizTrace
 import TestSupport
@@ -50,6 +51,19 @@ struct ComparisonTests {
       change(&test)
       #expect(try standing(Trace(leaky), Trace(tests: [test])) == ["notRun"])
     }
+  }
+
+  @Test func onlyACompleteSearchFixesWhatASearchFound() throws {
+    func run(_ name: String, of search: String = "explores", leaks: Bool, isComplete: Bool = true) -> Trace {
+      var test = Script(name).visit("Profile", leaks: leaks).test
+      test.exploration = TestRecord.Exploration(test: search, isComplete: isComplete)
+      return Trace(tests: [test])
+    }
+    let old = run("leak", leaks: true)
+    #expect(try standing(old, run("path", leaks: false)) == ["fixed"])
+    #expect(try standing(old, run("path", leaks: false, isComplete: false)) == ["notRun"])
+    #expect(try standing(old, run("path", of: "another", leaks: false)) == ["notRun"])
+    #expect(try TraceReader.trace(from: Data(TraceWriter.text(of: old).utf8)) == old)
   }
 
   @Test func movedCodeAndRenamedOrAddedTestsMakeNothingNew() throws {

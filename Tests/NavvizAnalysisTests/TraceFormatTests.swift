@@ -98,6 +98,26 @@ struct TraceFormatTests {
     #expect(try growing.tests == read(Data(journal.utf8)).tests && growing.tornLine == nil)
   }
 
+  @Test func theOrderInWhichSiblingsWereFreedLeavesNoMark() throws {
+    func steps(freeing order: [Int], isOneStep: Bool) throws -> [Step] {
+      let ids = order.map { "Cart#\($0)" }
+      var frees =
+        isOneStep
+        ? [Step(.free, subject: "Cart#1", changes: ids.map(Change.free))]
+        : ids.map { Step(.free, subject: $0, changes: [.free($0)]) }
+      frees[frees.count - 1].isSettled = true
+      frees[frees.count - 1].changes.append(.layout("Stack#1", Layout()))
+      let entries = (Script("a").visit("Cart", leaks: true, times: 3).test.steps + frees).map(JournalEntry.step)
+      let lines = ([.begin(name: "a", readsHeap: true)] + entries).map { $0.line(test: 1) }
+      return try read(Data(lines.joined().utf8)).tests[0].steps.suffix(frees.count)
+    }
+    for isOneStep in [false, true] {
+      let sorted = try steps(freeing: [1, 2, 3], isOneStep: isOneStep)
+      #expect(sorted.flatMap(\.changes) == (1...3).map { .free("Cart#\($0)") } + [.layout("Stack#1", Layout())])
+      #expect(try steps(freeing: [3, 1, 2], isOneStep: isOneStep) == sorted)
+    }
+  }
+
   @Test func aTornJournalKeepsEveryWholeLine() throws {
     let whole = try read(Data(journal.utf8))
     #expect(

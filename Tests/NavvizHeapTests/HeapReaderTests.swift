@@ -75,13 +75,14 @@ struct HeapReaderTests {
     #expect(counts.count > 2)
   }
 
-  @Test func landmarksThatWereSetAsideAreOnlyCounted() {
+  @Test func landmarksThatWereSetAsideAreOnlySummed() {
     let (holder, aside) = (Link(), (0..<100).map { _ in Link() })
     holder.many = aside.dropLast() + [target] + aside.suffix(1)
     let landmarks = Set(holder.many.map(address))
     let found = HeapReader().scan(
       address(holder), setAside: aside.map(address).sorted(), isLandmark: landmarks.contains)
-    #expect(found.skippedCount == 99 && found.references.map(\.target) == holder.many.suffix(2).map(address))
+    #expect(found.skipped.map(\.sum) == [aside.dropLast().map(address).reduce(0, +)])
+    #expect(found.references.map(\.target) == holder.many.suffix(2).map(address))
   }
 
   @Test func memoryThatHasGoneMakesOnlyItsOwnWalkOutdated() throws {

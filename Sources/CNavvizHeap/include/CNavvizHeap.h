@@ -15,10 +15,14 @@ bool navviz_read_regions(const struct iovec *_Nonnull regions, size_t count, cha
 // Whether an address lies in a loaded executable or library.
 bool navviz_is_in_image(uintptr_t address);
 
-// The number of elements, from the first on, that start with one of some words. It is here because tests are built
-// without optimisation, which costs a loop in C far less than one in Swift.
-size_t navviz_count_leading(const void *_Nonnull elements, size_t stride, size_t count,
-                            const uintptr_t *_Nonnull sorted, size_t sortedCount);
+// Counts and sums the first words of some elements, up to one that is not among the sorted words. It is here because
+// tests are built without optimisation, which costs a loop in C far less than one in Swift.
+typedef struct {
+  size_t count;
+  uintptr_t sum;
+} NavvizRun;
+NavvizRun navviz_leading_run(const void *_Nonnull elements, size_t stride, size_t count,
+                             const uintptr_t *_Nonnull sorted, size_t sortedCount);
 
 // MARK: Snapshots
 

@@ -44,10 +44,16 @@ package struct Comparison: Sendable {
       }
     }
 
+    // A search that tried everything stands for the runs that it had no reason to keep this time.
+    let searches = Dictionary(grouping: newTests.values) { $0.exploration?.test }.compactMapValues { runs in
+      runs.allSatisfy { $0.exploration?.isComplete == true } ? runs.first : nil
+    }
     let remaining = Set((new.findings + new.ignored.map(\.finding)).map(\.fingerprint))
     for finding in old.findings where !remaining.contains(finding.fingerprint) {
       let wasRetried = finding.occurrences.allSatisfy { occurrence in
-        guard let before = oldTests[occurrence.test], let after = newTests[occurrence.test] else { return false }
+        guard let before = oldTests[occurrence.test],
+          let after = newTests[occurrence.test] ?? before.exploration.flatMap({ searches[$0.test] })
+        else { return false }
         return Self.couldShow(occurrence.leak, in: after, asIn: before)
       }
       if wasRetried { fixed.append(finding) } else { notRun.append(finding) }

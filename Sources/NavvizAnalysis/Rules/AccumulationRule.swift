@@ -27,7 +27,8 @@ final class AccumulationRule {
   }
 
   func observe() {
-    guard replay.step.phase != .teardown else { return }
+    // Backing out may shrink a pile by the one member that was in use, which must not excuse the others.
+    guard replay.step.phase == .body else { return }
     for edge in replay.effects.addedEdges { count(edge, by: 1) }
     for edge in replay.effects.removedEdges { count(edge, by: -1) }
     guard replay.step.isSettled else { return }

@@ -16,6 +16,9 @@ final class EarlyReleaseRule {
   private let replay: Replay
   private var pending: [Release] = []
   private var lastAction: Int = 0
+  /// The last step that shows that the test's body had not ended.
+  private var lastSignOfLife: Int = 0
+  private var isBackingOut: Bool = false
   private(set) var results: [Release] = []
 
   init(replay: Replay) {
@@ -28,8 +31,10 @@ final class EarlyReleaseRule {
       pending = []
       return
     }
+    if step.phase == .backOut, !isBackingOut { beginBackingOut() }
     let goesOn = step.isAction && step.action != .removeChild
     if goesOn { lastAction = replay.number }
+    if goesOn || step.wasAwaited { lastSignOfLife = replay.number }
     for index in pending.indices where goesOn { pending[index].hasTestGoneOn = true }
     for entity in replay.effects.freed where entity.isCoordinator && !entity.isInherited { suspect(replay[entity]) }
     // Until the stage settles a screen may be away only for the length of a swipe.
@@ -49,6 +54,17 @@ final class EarlyReleaseRule {
   /// The releases that a crash cut off before the stage could settle. A dangling `unowned` may be its cause.
   var unsettled: [Release] {
     pending.filter { $0.pointers[0].strength == .unowned && replay[$0.pointers[0].source].isOnStage }
+  }
+
+  /// A test's local variables go with its body, while navviz keeps its window and root alive to back out of them. A
+  /// parent that outlives a child only for that reason is no evidence.
+  private func beginBackingOut() {
+    isBackingOut = true
+    pending = []
+    results.removeAll { release in
+      guard release.step > lastSignOfLife, let parent = release.parent, !parent.entity.isInherited else { return false }
+      return HoldingPath.shortest(to: parent.entity, through: { _ in true }, from: { $0.kind == .testCase }) == nil
+    }
   }
 
   private func suspect(_ life: Life) {

@@ -28,7 +28,7 @@ package final class HeapReader {
   ///
   /// - Parameters:
   ///   - earlier: A walk from the same object that was read again just now, whose copies this one can use.
-  ///   - setAside: Landmarks, in ascending order, that need only be counted where a long array starts with them.
+  ///   - setAside: Landmarks, in ascending order, that need not be listed where a long array starts with them.
   package func scan(
     _ object: UInt, after earlier: HeapScan? = nil, setAside: [UInt] = [], isLandmark: @escaping (UInt) -> Bool
   ) -> HeapScan {
@@ -42,6 +42,13 @@ package final class HeapReader {
     let (second, seen) = (walk(after: nil), Set(first.references))
     second.references.removeAll { !seen.contains($0) }
     return second
+  }
+
+  /// Makes a scan outdated by any change to an object's own properties.
+  package func watch(_ object: UInt, in scan: HeapScan) {
+    let size = table.layout(ofObjectWithHeader: navviz_snapshot_peek(scan.snapshot, object, 0)).size
+    _ = navviz_snapshot_add(scan.snapshot, object, min(size, limits.bytesPerObject))
+    navviz_snapshot_set_source(scan.snapshot, nil)
   }
 
   /// Whether a subclass of `base` adds a stored property that could hold a reference. No object is read.

@@ -4,8 +4,8 @@ import CNavvizHeap
 package final class HeapScan {
   /// The strong references to landmarks.
   package internal(set) var references: [HeapReference] = []
-  /// The number of further ones, to landmarks that were set aside.
-  package internal(set) var skippedCount: Int = 0
+  /// Further ones, to landmarks that were set aside: each array's path, and the wrapping sum of their addresses.
+  package internal(set) var skipped: [(path: HeapPath, sum: UInt)] = []
   package internal(set) var links: [HeapLink] = []
   /// The places that may hold references and could not be read.
   package internal(set) var unknown: [HeapPath] = []
@@ -15,6 +15,8 @@ package final class HeapScan {
   /// The target of each reference, and the key of each link.
   var keys: Set<UInt> = Set(minimumCapacity: 12)
   let snapshot: OpaquePointer? = navviz_snapshot_create()
+
+  package init() {}
 
   deinit { navviz_snapshot_destroy(snapshot) }
 

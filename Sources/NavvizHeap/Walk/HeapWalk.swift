@@ -99,8 +99,9 @@ final class HeapWalk {
     guard let bytes = copy(visit, size: start + count * element.stride), bytes.word(at: 16) == stored else { return }
     var skipped = 0
     if count > Self.longCollection, element.isOneReference {
-      skipped = navviz_count_leading(bytes + start, element.stride, count, setAside, setAside.count)
-      scan.skippedCount += skipped
+      let run = navviz_leading_run(bytes + start, element.stride, count, setAside, setAside.count)
+      skipped = run.count
+      if skipped > 0 { scan.skipped.append((layout.wayToElements.after(visit.path), run.sum)) }
     }
     let first = bytes + start + skipped * element.stride
     readElements(count: count - skipped, of: visit, as: layout) { [unowned self] index, path in

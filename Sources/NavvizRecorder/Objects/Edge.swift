@@ -3,7 +3,7 @@ import NavvizTrace
 
 /// A path as the trace has it. The recorder makes one for each distinct path, so that its number stands for it.
 final class Route {
-  let number: Int
+  private let number: Int
   let hops: [Hop]
   /// False if it goes through a list behind another object, which may be one that all tests share.
   let isClose: Bool
@@ -14,6 +14,15 @@ final class Route {
     self.hops = hops
     isClose = !hops.dropFirst().contains { $0.isCollection }
     sortKey = hops.map(\.description).joined()
+  }
+
+  /// An odd number that stands for this route with a strength of its last hop.
+  func code(for strength: Reference.Strength) -> Int {
+    switch strength {
+    case .strong: number << 3 | 1
+    case .weak: number << 3 | 3
+    case .unowned: number << 3 | 5
+    }
   }
 }
 
@@ -46,13 +55,7 @@ final class Edge {
     self.target = target
     self.strength = strength
     self.route = route
-    let kind: Int =
-      switch strength {
-      case .strong: 0
-      case .weak: 1
-      case .unowned: 2
-      }
-    key = target.order << 32 | route.number << 2 | kind
+    key = target.order << 32 | route.code(for: strength)
   }
 
   func reference(from source: Node) -> Reference {

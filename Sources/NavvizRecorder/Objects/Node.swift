@@ -44,7 +44,9 @@ final class Node {
   /// For a coordinator, the screens that it was ever linked to.
   var screens: [Node] = []
   var isShelved: Bool = false
-  var shelvedTargetCount: Int = 0
+  /// A checksum of its references to shelved objects, which is zero if it has none.
+  var shelfChecksum: UInt = 0
+  var holdsShelvedCoordinator: Bool = false
 
   init(_ object: AnyObject, kind: ObjectKind? = nil, order: Int) {
     address = NavvizRecorder.address(of: object)

@@ -20,7 +20,7 @@ extension Timeline {
       guard node.kind != .testCase || includesTestCase, walkIfOutdated(from: node) || node.needsResolving else {
         continue
       }
-      guard shelvedTargetCount(of: node) == node.shelvedTargetCount else {
+      guard shelf.isEmpty || shelfChecksum(of: node) == node.shelfChecksum else {
         unshelveAll()
         noteFreed()
         return readReferences(includesTestCase: includesTestCase)
@@ -71,20 +71,14 @@ extension Timeline {
     return true
   }
 
-  /// Counts the strong references to shelved objects. If that changes, one was taken up or let go.
-  private func shelvedTargetCount(of node: Node) -> Int {
-    guard !shelf.isEmpty, let scan = node.scan else { return 0 }
-    return scan.skippedCount + scan.references.count { recorder.nodes[$0.target]?.isShelved == true }
-  }
-
   /// Calls `body` for each reference that the last walk from a node found to another.
-  private func forEachEdge(of node: Node, _ body: (Edge) -> Void) {
+  func forEachEdge(of node: Node, _ body: (Edge) -> Void) {
     guard let scan = node.scan else { return }
     var (index, count) = (0, scan.references.count)
     while index < count {
       let reference = scan.references[index]
       index += 1
-      guard let target = recorder.nodes[reference.target], !target.isShelved else { continue }
+      guard let target = recorder.nodes[reference.target] else { continue }
       body(Edge(to: target, strength: .strong, route: recorder.routes.route(for: reference.path)))
     }
     (index, count) = (0, scan.links.count)
@@ -93,7 +87,7 @@ extension Timeline {
       index += 1
       // Only a link between a coordinator and a controller says anything about who owns what.
       guard let target = link.strength == .weak ? recorder.nodesByWeakKey[link.key] : recorder.nodes[link.key],
-        target !== node, !target.isShelved,
+        target !== node,
         node.isCoordinator && target.kind != .object || target.isCoordinator && node.kind.isController
       else { continue }
       let route = recorder.routes.route(for: link.path)
@@ -111,7 +105,7 @@ extension Timeline {
     var (gone, added) = (node.edges, [Edge]())
     forEachEdge(of: node) { edge in
       let target = edge.target
-      guard !edge.route.hops.isEmpty else { return }
+      guard !edge.route.hops.isEmpty, !target.isShelved else { return }
       if target.timeline == nil, edge.route.isClose { adopt(target) }
       guard target.timeline === self, gone.removeValue(forKey: edge.key) == nil,
         node.edges.updateValue(edge, forKey: edge.key) == nil

@@ -42,6 +42,11 @@ extension Timeline {
       unshelveAll()
       refresh(isSettled: isLastStepSettled && !settling.isStirred)
       self.phase = phase
+      if phase == .backOut, !wasLastStepAwaited, !isEmpty {
+        // What the test case holds tells what would have outlived the body with no pins.
+        look(includesTestCase: true)
+        write(Step(.mark, label: "the body ends", isSettled: isLastStepSettled, wasAwaited: true), amends: false)
+      }
       if phase == .teardown { (released, pins) = (pins, nil) }
     }
     // Outside the lock, so that the recorder hears the objects go.
@@ -81,6 +86,9 @@ extension Recorder {
     exclusively {
       guard let journal else { return }
       var share = TestJournal(file: journal, test: test)
+      if let search = test.exploration {
+        share.append(.exploration(.init(test: search.test.limitedForTrace, isComplete: search.isComplete)))
+      }
       for entry in test.steps.map(JournalEntry.step) + [.end(test.outcome)] { share.append(entry) }
     }
   }

@@ -1,10 +1,11 @@
+import NavvizHeap
 import NavvizTrace
 
 /// The objects of a mass leak, which a timeline has stopped looking at.
 ///
 /// When every round of a long test leaks, each look would cost more than the last. So once many objects of one type
-/// have left the stage and stayed alive, all but the newest are put aside. They all come back as soon as one is used
-/// again or let go, and for the look at the end of the test.
+/// have left the stage and stayed alive, all but the newest are put aside. They all come back as soon as a reference
+/// to one comes or goes, when a screen arrives after one of the coordinators has changed, and at the end of the test.
 struct Shelf {
   static let keptPerType: Int = 8
   /// A timeline with fewer objects than this is never worth shelving.
@@ -15,6 +16,8 @@ struct Shelf {
   fileprivate var edges: [(holder: Node, edge: Edge)] = []
   /// Their addresses, in ascending order.
   private(set) var addresses: [UInt] = []
+  /// The coordinators' own properties.
+  fileprivate let properties: HeapScan = HeapScan()
 
   var isEmpty: Bool { nodes.isEmpty }
 
@@ -40,14 +43,38 @@ extension Timeline {
     let shelved = nodes.filter { $0.isShelved }
     guard !shelved.isEmpty else { return }
     nodes.removeAll { $0.isShelved }
-    for node in shelved { shelf.add(node) }
+    for node in shelved {
+      shelf.add(node)
+      if node.isCoordinator, recorder.readsHeap { recorder.heap.watch(node.address, in: shelf.properties) }
+    }
     for holder in nodes {
-      for edge in holder.edges.values where edge.target.isShelved {
+      let edges = holder.edges.values.filter(\.target.isShelved)
+      for edge in edges {
         holder.edges[edge.key] = nil
-        if edge.strength == .strong { holder.shelvedTargetCount += 1 }
+        if edge.target.isCoordinator { holder.holdsShelvedCoordinator = true }
         shelf.edges.append((holder, edge))
       }
+      if !edges.isEmpty { holder.shelfChecksum = shelfChecksum(of: holder) }
     }
+  }
+
+  /// Sums up a node's references to shelved objects. If the sum changes, one was taken up, moved or let go.
+  func shelfChecksum(of node: Node) -> UInt {
+    var checksum: UInt = 0
+    for (path, sum) in node.scan?.skipped ?? [] {
+      checksum &+= sum &* UInt(recorder.routes.route(for: path).code(for: .strong))
+    }
+    forEachEdge(of: node) { edge in
+      if edge.target.isShelved { checksum &+= edge.target.address &* UInt(edge.route.code(for: edge.strength)) }
+    }
+    return checksum
+  }
+
+  /// Called as a screen arrives, which may be a shelved coordinator's though it does not point there.
+  func unshelveIfChanged() {
+    guard !shelf.isEmpty, !shelf.properties.isCurrent else { return }
+    unshelveAll()
+    noteFreed()
   }
 
   func unshelveAll() {
@@ -55,8 +82,8 @@ extension Timeline {
     for (holder, edge) in shelf.edges where holder.timeline === self { holder.edges[edge.key] = edge }
     nodes = (nodes + shelf.nodes).sorted { $0.order < $1.order }
     for node in nodes {
-      (node.isShelved, node.shelvedTargetCount, node.needsResolving) = (false, 0, true)
-      if node.scan?.skippedCount != 0 { node.scan = nil }
+      (node.isShelved, node.shelfChecksum, node.holdsShelvedCoordinator, node.needsResolving) = (false, 0, false, true)
+      if node.scan?.skipped.isEmpty == false { node.scan = nil }
     }
     shelf = Shelf()
   }
@@ -67,6 +94,6 @@ extension Node {
   fileprivate var hasLeftStage: Bool {
     guard kind == .object else { return kind == .screen && wasHosted && host == nil }
     return !screens.isEmpty && screens.allSatisfy { $0.timeline == nil || $0.wasHosted && $0.host == nil }
-      && statedChildren.nodes.isEmpty && shelvedTargetCount == 0 && !edges.values.contains { $0.target.isCoordinator }
+      && statedChildren.nodes.isEmpty && !holdsShelvedCoordinator && !edges.values.contains { $0.target.isCoordinator }
   }
 }

@@ -32,6 +32,7 @@ extension Timeline {
   }
 
   func expect(_ screen: AnyObject, in container: AnyObject, site: SourceSite?) {
+    unshelveIfChanged()
     let (screen, container) = (node(for: screen), node(for: container))
     screen.pendingSite = site
     changes.append(.expect(screen.id, container: container.id))

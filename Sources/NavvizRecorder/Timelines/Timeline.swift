@@ -32,7 +32,7 @@ package final class Timeline: @unchecked Sendable {
   private let start: Int
   private var journal: TestJournal?
   private var hasSteps: Bool = false
-  private var wasLastStepAwaited: Bool = false
+  private(set) var wasLastStepAwaited: Bool = false
   /// Whether the last step freed a window or the first coordinator. The rest of the app then goes in the same step.
   private(set) var isCollapsing: Bool = false
   private var typeCounts: [String: Int] = [:]
@@ -117,7 +117,9 @@ package final class Timeline: @unchecked Sendable {
     }
     switch step.action {
     // References matter where a screen gets its owner, and in a settled state. Others are read with the next of those.
-    case .push, .setStack, .present, .setTabs, .setRoot, .embed: look()
+    case .push, .setStack, .present, .setTabs, .setRoot, .embed:
+      unshelveIfChanged()
+      look()
     case .create, .addChild, .removeChild: pins?.update(from: nodes, firstCoordinator: firstCoordinator)
     default: look(readsHeap: false)
     }
@@ -139,7 +141,7 @@ package final class Timeline: @unchecked Sendable {
   func noteFreed() {
     guard isOpen, hasFreedNodes else { return }
     let freed = nodes.filter { $0.handle.isFreed }
-    if freed.contains(where: { $0.shelvedTargetCount > 0 }) {
+    if freed.contains(where: { $0.shelfChecksum != 0 }) {
       unshelveAll()
       return noteFreed()
     }

@@ -21,7 +21,7 @@ final class Search {
   private var runCount: Int = 0
   private var shortest: [String: (finding: Exploration.Finding, record: TestRecord)] = [:]
   private var seenMoves: Set<FlowMap.Move> = []
-  private var newMoveRuns: [TestRecord] = []
+  private var newMoveRuns: [(way: String, record: TestRecord)] = []
   private var coordinatorTypes: Set<String> = []
 
   init(explorer: NavigationExplorer, budget: NavigationExplorer.Budget) {
@@ -54,7 +54,7 @@ final class Search {
     let found = shortest.values.sorted {
       ($0.finding.moves.count, $0.finding.fingerprint) < ($1.finding.moves.count, $1.finding.fingerprint)
     }
-    publish(found)
+    publish(found, isComplete: isComplete)
     return Exploration(
       findings: found.map(\.finding), stateCount: seen.count, runCount: runCount, isComplete: isComplete,
       coordinatorTypeCount: coordinatorTypes.count)
@@ -68,9 +68,10 @@ final class Search {
   private func note(_ run: Run, shortestPrefix: Int) async {
     guard let verdict = run.verdict else { return }
     coordinatorTypes.formUnion(verdict.flows.screens.values.compactMap(\.self))
-    if !seenMoves.isSuperset(of: verdict.flows.moves.keys) {
+    if run.moves.isEmpty || !seenMoves.isSuperset(of: verdict.flows.moves.keys) {
       seenMoves.formUnion(verdict.flows.moves.keys)
-      newMoveRuns.append(run.record)
+      let way = Self.describe(run.moves.prefix(shortestPrefix))
+      newMoveRuns.append((run.moves.count > shortestPrefix ? way + ", and round again" : way, run.record))
     }
     func beatsKnown(_ leak: Leak, with length: Int) -> Bool {
       length < shortest[leak.fingerprint]?.finding.moves.count ?? .max
@@ -128,15 +129,22 @@ final class Search {
     return run
   }
 
-  /// Writes the reproductions to the journal, and enough other runs for the flow map to have every move.
-  private func publish(_ found: [(finding: Exploration.Finding, record: TestRecord)]) {
+  /// Writes the reproductions to the journal, and enough other runs for the flow map to have every move. Each is named
+  /// by its moves, so that a diff compares like with like.
+  private func publish(_ found: [(finding: Exploration.Finding, record: TestRecord)], isComplete: Bool) {
     let test = Attribution.currentName ?? "Exploration"
     let named =
-      found.map { ("leak \($0.finding.subject) \($0.finding.fingerprint)", $0.record) }
-      + newMoveRuns.enumerated().map { ("path \(String(10_001 + $0.offset).dropFirst())", $0.element) }
+      found.map { ("leak \($0.subject) \($0.fingerprint): \(Self.describe($0.moves[...]))", $1) }
+      + newMoveRuns.map { ("path: \($0.way)", $0.record) }
     for (name, record) in named {
       Recorder.shared.publish(
-        TestRecord(name: "\(test) / \(name)", outcome: .passed, readsHeap: record.readsHeap, steps: record.steps))
+        TestRecord(
+          name: "\(test) / \(name)", exploration: .init(test: test, isComplete: isComplete), outcome: .passed,
+          readsHeap: record.readsHeap, steps: record.steps))
     }
+  }
+
+  private static func describe(_ moves: ArraySlice<Move>) -> String {
+    moves.isEmpty ? "start" : moves.map(\.description).joined(separator: ", ")
   }
 }

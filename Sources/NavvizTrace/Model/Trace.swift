@@ -31,7 +31,20 @@ package struct TestRecord: Equatable, Sendable {
     case passed, failed, skipped, crashed, unknown
   }
 
+  /// The search that a timeline is one run of. Which runs a search keeps depends on what it finds.
+  package struct Exploration: Hashable, Sendable {
+    /// The test that made the search.
+    package let test: String
+    package let isComplete: Bool
+
+    package init(test: String, isComplete: Bool) {
+      self.test = test
+      self.isComplete = isComplete
+    }
+  }
+
   package var name: String
+  package var exploration: Exploration?
   package var outcome: Outcome
   /// False if references come from the hooks alone.
   package var readsHeap: Bool
@@ -40,9 +53,11 @@ package struct TestRecord: Equatable, Sendable {
   package var notes: [String]
 
   package init(
-    name: String, outcome: Outcome = .unknown, readsHeap: Bool = true, steps: [Step] = [], notes: [String] = []
+    name: String, exploration: Exploration? = nil, outcome: Outcome = .unknown, readsHeap: Bool = true,
+    steps: [Step] = [], notes: [String] = []
   ) {
     self.name = name
+    self.exploration = exploration
     self.outcome = outcome
     self.readsHeap = readsHeap
     self.steps = steps

@@ -7,15 +7,19 @@ package struct Journal: Sendable {
     let begin: String?
     let version: Int?
     let heap: Bool?
+    let exploration: WireExploration?
     let step: WireStep?
     let amend: WireStep?
     let note: String?
     let end: String?
 
     var entry: JournalEntry? {
-      begin.map { .begin(name: $0, readsHeap: heap ?? true) } ?? step.map { .step($0.model) }
-        ?? amend.map { .amend($0.model) } ?? note.map { .note($0) }
-        ?? end.map { .end(TestRecord.Outcome(rawValue: $0) ?? .unknown) }
+      if let step { return .step(step.model) }
+      if let amend { return .amend(amend.model) }
+      if let begin { return .begin(name: begin, readsHeap: heap ?? true) }
+      if let exploration { return .exploration(exploration.model) }
+      if let note { return .note(note) }
+      return end.map { .end(TestRecord.Outcome(rawValue: $0) ?? .unknown) }
     }
   }
 
@@ -31,7 +35,9 @@ package struct Journal: Sendable {
 
   package init() {}
 
-  package var tests: [TestRecord] { records.sorted { $0.key < $1.key }.map(\.value).filter { !$0.steps.isEmpty } }
+  package var tests: [TestRecord] {
+    records.sorted { $0.key < $1.key }.map(\.value.withFreesInOrder).filter { !$0.steps.isEmpty }
+  }
 
   /// Reads the next bytes of a journal that may still be growing.
   package mutating func read(_ data: Data) throws(TraceError) {

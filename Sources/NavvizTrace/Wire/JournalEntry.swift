@@ -15,6 +15,7 @@ package enum RecordingVariable: String, CaseIterable {
 /// One line of a journal, which a test process appends to as it runs.
 package enum JournalEntry: Equatable, Sendable {
   case begin(name: String, readsHeap: Bool)
+  case exploration(TestRecord.Exploration)
   case step(Step)
   /// More changes of the last step, and whether it has settled.
   case amend(Step)
@@ -33,6 +34,7 @@ package enum JournalEntry: Equatable, Sendable {
       start + ",\"begin\":\(JSONValue.quoted(name)),\"version\":\(Trace.version),\"heap\":\(readsHeap)}\n"
     case .step(let step): TraceWriter.text(of: step, after: start + ",\"step\":", before: "}\n")
     case .amend(let step): TraceWriter.text(of: step, after: start + ",\"amend\":", before: "}\n")
+    case .exploration(let exploration): start + ",\"exploration\":\(TraceWriter.text(of: exploration))}\n"
     case .note(let note): start + ",\"note\":\(JSONValue.quoted(note))}\n"
     case .end(let outcome): start + ",\"end\":\"\(outcome.rawValue)\"}\n"
     }
@@ -43,6 +45,7 @@ extension TestRecord {
   package mutating func apply(_ entry: JournalEntry) {
     switch entry {
     case .begin(let name, let readsHeap): self = TestRecord(name: name, outcome: .crashed, readsHeap: readsHeap)
+    case .exploration(let exploration): self.exploration = exploration
     case .amend(let step) where !steps.isEmpty:
       steps[steps.count - 1].changes += step.changes
       steps[steps.count - 1].isSettled = step.isSettled

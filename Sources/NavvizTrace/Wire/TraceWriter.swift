@@ -21,6 +21,10 @@ package struct TraceWriter {
     return writer.text
   }
 
+  static func text(of exploration: TestRecord.Exploration) -> String {
+    JSONValue.object(["test": .string(exploration.test), "complete": .flag(exploration.isComplete)]).text
+  }
+
   /// A step on one line, between two other texts.
   static func text(of step: Step, after start: String, before end: String) -> String {
     var writer = TraceWriter()
@@ -33,6 +37,7 @@ package struct TraceWriter {
 
   private mutating func add(_ test: TestRecord) {
     text += "{\"name\":\(JSONValue.quoted(test.name)),\"outcome\":\"\(test.outcome.rawValue)\""
+    if let exploration = test.exploration { text += ",\"exploration\":" + Self.text(of: exploration) }
     if !test.readsHeap { text += ",\"heap\":false" }
     if !test.notes.isEmpty { add("notes", list: test.notes) }
     text += ",\"steps\":["

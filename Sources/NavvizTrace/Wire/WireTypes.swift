@@ -20,7 +20,7 @@ struct WireTrace: Decodable {
 }
 
 struct WireTest: Decodable {
-  private enum CodingKeys: String, CodingKey { case name, outcome, heap, notes, steps }
+  private enum CodingKeys: String, CodingKey { case name, exploration, outcome, heap, notes, steps }
 
   let model: TestRecord
 
@@ -28,10 +28,22 @@ struct WireTest: Decodable {
     let container = try decoder.container(keyedBy: CodingKeys.self)
     model = try TestRecord(
       name: container.name(.name),
+      exploration: container.decodeIfPresent(WireExploration.self, forKey: .exploration)?.model,
       outcome: TestRecord.Outcome(rawValue: container.decode(String.self, forKey: .outcome)) ?? .unknown,
       readsHeap: container.decodeIfPresent(Bool.self, forKey: .heap) ?? true,
       steps: container.decode([WireStep].self, forKey: .steps).map(\.model),
       notes: container.decodeIfPresent([String].self, forKey: .notes) ?? [])
+  }
+}
+
+struct WireExploration: Decodable {
+  private enum CodingKeys: String, CodingKey { case test, complete }
+
+  let model: TestRecord.Exploration
+
+  init(from decoder: any Decoder) throws {
+    let container = try decoder.container(keyedBy: CodingKeys.self)
+    model = try TestRecord.Exploration(test: container.name(.test), isComplete: container.flag(.complete))
   }
 }
 
