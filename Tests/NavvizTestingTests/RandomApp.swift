@@ -8,12 +8,15 @@ class RandomFlow: NSObject, UINavigationControllerDelegate, UIAdaptivePresentati
   enum Bug: CaseIterable { case neverRemoved, closureCycle, heldByAStatic, neverHeld }
   enum Holding: CaseIterable { case array, dictionary, property, closure, wrapped }
   enum Link: CaseIterable { case none, delegate, closure, model }
+  enum Showing: CaseIterable { case pushed, modalStack, modalScreen, embedded }
 
   struct Slot { var flow: RandomFlow? }
 
   static var everyone: [RandomFlow] = []
 
-  let stack: UINavigationController
+  /// The stack that it pushes on, or else the stack or screen from which it shows its screen.
+  private var host: UIViewController?
+  private weak var weakHost: UIViewController?
   var array: [RandomFlow] = []
   var dictionary: [ObjectIdentifier: AnyObject] = [:]
   var property: RandomFlow?
@@ -23,18 +26,22 @@ class RandomFlow: NSObject, UINavigationControllerDelegate, UIAdaptivePresentati
   private var exits: [(screen: WeakScreen, finish: () -> Void)] = []
   private var onDismiss: (() -> Void)?
 
-  required init(stack: UINavigationController) {
-    self.stack = stack
+  required init(host: UIViewController, isWeak: Bool) {
+    if isWeak { weakHost = host } else { self.host = host }
     super.init()
     Navviz.track(coordinator: self)
-    if stack.delegate == nil { stack.delegate = self }
+    if let stack = host as? UINavigationController, stack.delegate == nil { stack.delegate = self }
   }
 
-  /// Opens a child flow, pushed or presented, and returns the field that holds it.
-  func open(_ type: RandomFlow.Type, bug: Bug?, isModal: Bool, random: inout SeededGenerator) -> (
-    child: RandomFlow, field: String
-  ) {
-    let (child, screen) = (type.init(stack: isModal ? UINavigationController() : stack), RandomScreen())
+  /// Opens a child flow from a screen, and returns its screen and the field that holds it.
+  func open(
+    _ type: RandomFlow.Type, bug: Bug?, from front: UIViewController, as showing: Showing, random: inout SeededGenerator
+  ) -> (child: RandomFlow, screen: RandomScreen, field: String) {
+    let stack = showing == .modalStack ? UINavigationController() : front.navigationController
+    // A flow that embeds its screen must know where. One that presents it may go through the stack.
+    let knowsStack = showing == .modalScreen ? random.chance() : showing != .embedded
+    let host = knowsStack ? stack ?? front : front
+    let (child, screen) = (type.init(host: host, isWeak: random.chance()), RandomScreen())
     let holding = random.pick(Holding.allCases)
     if bug != .neverHeld { hold(child, by: holding, isHeld: true) }
     if bug == .heldByAStatic { Self.everyone.append(child) }
@@ -50,15 +57,27 @@ class RandomFlow: NSObject, UINavigationControllerDelegate, UIAdaptivePresentati
     let finish = { [weak self, weak child] in
       if bug != .neverRemoved, let child { self?.hold(child, by: holding, isHeld: false) }
     }
-    child.stack.pushViewController(screen, animated: random.chance())
-    if isModal {
+    switch showing {
+    case .pushed:
+      stack?.pushViewController(screen, animated: random.chance())
+      (stack?.delegate as? RandomFlow)?.exits.append((WeakScreen(screen: screen), finish))
+    case .modalStack, .modalScreen:
+      if showing == .modalStack { stack?.pushViewController(screen, animated: random.chance()) }
+      let modal = screen.navigationController ?? screen
       onDismiss = finish
-      child.stack.presentationController?.delegate = self
-      stack.present(child.stack, animated: random.chance())
-    } else {
-      (stack.delegate as? RandomFlow)?.exits.append((WeakScreen(screen: screen), finish))
+      modal.presentationController?.delegate = self
+      front.present(modal, animated: random.chance())
+    case .embedded:
+      onDismiss = finish
+      front.addChild(screen)
+      screen.didMove(toParent: front)
     }
-    return (child, "\(holding)")
+    return (child, screen, "\(holding)")
+  }
+
+  func closeChild() {
+    onDismiss?()
+    onDismiss = nil
   }
 
   private func hold(_ child: RandomFlow, by holding: Holding, isHeld: Bool) {
@@ -77,10 +96,7 @@ class RandomFlow: NSObject, UINavigationControllerDelegate, UIAdaptivePresentati
     for exit in gone.reversed() { exit.finish() }
   }
 
-  func presentationControllerDidDismiss(_: UIPresentationController) {
-    onDismiss?()
-    onDismiss = nil
-  }
+  func presentationControllerDidDismiss(_: UIPresentationController) { closeChild() }
 }
 
 final class PlainFlow: RandomFlow {}

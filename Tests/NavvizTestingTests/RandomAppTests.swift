@@ -8,32 +8,42 @@ import Testing
 struct RandomAppTests {
   private struct Open {
     weak var flow: RandomFlow?
-    let isModal: Bool
+    weak var screen: UIViewController?
+    let showing: RandomFlow.Showing
   }
 
   @Test func aPlantedBugGetsExactlyItsVerdict() async throws {
     var kinds: Set<String> = []
-    for seed in 0..<250 {
+    for seed in 0..<400 {
       var random = SeededGenerator(seed: seed)
       let bug = random.pick(RandomFlow.Bug.allCases + [nil])
       var field = ""
       let test = try await record {
-        let (user, root) = (NavigationDriver(window: UIWindow()), PlainFlow(stack: UINavigationController()))
-        root.stack.viewControllers = [RandomScreen()]
-        user.window.rootViewController = root.stack
+        let (user, stack) = (NavigationDriver(window: UIWindow()), UINavigationController())
+        let root = PlainFlow(host: stack, isWeak: false)
+        stack.viewControllers = [RandomScreen()]
+        user.window.rootViewController = stack
         await user.settle()
-        var path = [Open(flow: root, isModal: false)]
+        var path = [Open(flow: root, screen: stack.topViewController, showing: .pushed)]
 
         @MainActor func open(_ type: RandomFlow.Type, bug: RandomFlow.Bug?) async {
-          let isModal = random.chance(3)
-          if let opened = path.last?.flow?.open(type, bug: bug, isModal: isModal, random: &random) {
-            path.append(Open(flow: opened.child, isModal: isModal))
+          guard let front = path.last?.screen else { return }
+          let showing = random.pick(
+            RandomFlow.Showing.allCases.dropFirst(front.parent is UINavigationController ? 0 : 1).map(\.self))
+          if let opened = path.last?.flow?.open(type, bug: bug, from: front, as: showing, random: &random) {
+            path.append(Open(flow: opened.child, screen: opened.screen, showing: showing))
             if bug != nil { field = opened.field }
           }
           await user.settle()
         }
         @MainActor func leave() async throws {
-          let isModal = path.removeLast().isModal
+          let last = path.removeLast()
+          guard last.showing != .embedded else {
+            last.screen?.removeFromParent()
+            path.last?.flow?.closeChild()
+            return await user.settle()
+          }
+          let isModal = last.showing != .pushed
           if random.chance(3) { try await isModal ? user.swipeDown(cancelled: true) : user.swipeBack(cancelled: true) }
           try await isModal ? user.swipeDown() : random.chance() ? user.tapBack() : user.swipeBack()
         }
@@ -53,7 +63,9 @@ struct RandomAppTests {
         if bug != .neverRemoved || ["array", "dictionary"].contains(field) { try await wander() }
         withExtendedLifetime(root) {}
       }
-      let leaks = try Verdict(test).leaks
+      let verdict = try Verdict(test)
+      let leaks = verdict.leaks
+      #expect(verdict.coverage.inUse == verdict.coverage.tracked, "seed \(seed)")
       let expected: (kind: Leak.Kind, field: String?)? =
         switch bug {
         case nil: nil

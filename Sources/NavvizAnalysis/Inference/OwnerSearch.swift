@@ -102,7 +102,9 @@ struct OwnerSearch {
     for (distance, container) in containers.enumerated() where !isSpokenFor {
       guard distance == 0 || candidates.isEmpty else { break }
       // Beyond a stack that has screens already, a link to an outer container says nothing about this screen.
-      if distance > 0, screen.entity.host?.kind == .stack, screen.entity.host?.children.first !== screen.entity {
+      if distance > 0, let host = screen.entity.host, host.kind == .stack, !screen.entity.isPresented,
+        host.children.first !== screen.entity
+      {
         break
       }
       // Beside a coordinator that the screen points to, only its descendants count: a parent is often the delegate of
