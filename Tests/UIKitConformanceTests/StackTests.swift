@@ -39,6 +39,17 @@ struct StackTests {
     #expect(rig.log.take("didShow") == ["didShow B", "didShow C", "didShow B"])
   }
 
+  @Test(arguments: [false, true]) func aTransactionEndsOnceAfterItsTransition(pops: Bool) async {
+    let rig = await Rig("A", "B")
+    var wereRunning: [Bool] = []
+    CATransaction.begin()
+    CATransaction.setCompletionBlock { wereRunning.append(rig.stack.transitionCoordinator != nil) }
+    if pops { rig.stack.popViewController(animated: true) }
+    CATransaction.commit()
+    await rig.user.settle()
+    #expect(wereRunning == [false])
+  }
+
   @Test func outsideAWindowTheStackChangesInSilence() async {
     let rig = await Rig("A", "B")
     let cover = Probe("cover")

@@ -51,25 +51,3 @@ open class UINavigationItem: NSObject {
   /// Sets the button on the right.
   open func setRightBarButton(_ item: UIBarButtonItem?, animated: Bool) { rightBarButtonItem = item }
 }
-
-/// The bar of a navigation controller.
-open class UINavigationBar: UIView {
-  /// Whether titles may be large.
-  open var prefersLargeTitles: Bool = false
-  /// Whether content shows through.
-  open var isTranslucent: Bool = true
-  /// The background colour.
-  open var barTintColor: UIColor?
-}
-
-/// The bar of a tab controller.
-open class UITabBar: UIView {
-  weak var tabs: UITabBarController?
-
-  /// The item of each tab.
-  open var items: [UITabBarItem]? { tabs?.viewControllers?.compactMap(\.tabBarItem) }
-  /// Whether content shows through.
-  open var isTranslucent: Bool = true
-  /// The background colour.
-  open var barTintColor: UIColor?
-}

@@ -50,6 +50,10 @@ open class UIViewController: UIResponder {
   open var definesPresentationContext: Bool = false
   /// The size that a popover or form sheet should take.
   open var preferredContentSize: CGSize = .zero
+  /// Whether the screen is light or dark whatever the system is.
+  open var overrideUserInterfaceStyle: UIUserInterfaceStyle = .unspecified
+  /// The surroundings of the screen.
+  open var traitCollection: UITraitCollection { .current }
   /// The source of custom modal animations.
   open weak var transitioningDelegate: (any UIViewControllerTransitioningDelegate)?
 
@@ -175,6 +179,9 @@ open class UIViewController: UIResponder {
       present(vc, animated: true)
     }
   }
+
+  /// Presents a controller, as UIKit does outside a split view.
+  open func showDetailViewController(_ vc: UIViewController, sender: Any?) { present(vc, animated: true) }
 
   /// Starts an appearance transition, for a container that forwards them by hand.
   open func beginAppearanceTransition(_ isAppearing: Bool, animated: Bool) {

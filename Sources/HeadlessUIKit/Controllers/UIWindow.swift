@@ -1,11 +1,20 @@
 /// The top of a hierarchy. A root controller counts as displayed whether or not the window was made visible.
 open class UIWindow: UIView {
+  /// A window's place in front of others.
+  public enum Level: Sendable {
+    case normal, statusBar, alert
+  }
+
   /// Holds the root out of sight of a heap reader, as a controller's links are.
   private let links: ControllerLinks = ControllerLinks()
 
   /// How the controllers in this window behave where reports of UIKit disagree. Real UIKit has no such property.
   public var headlessBehavior: HeadlessBehavior = HeadlessBehavior()
 
+  /// The window's place in front of others.
+  open var windowLevel: Level = .normal
+  /// The scene that the window was made for.
+  open weak var windowScene: UIWindowScene?
   /// Whether `makeKeyAndVisible()` was called.
   open private(set) var isKeyWindow: Bool = false
 
@@ -23,6 +32,12 @@ open class UIWindow: UIView {
     }
   }
 
+  /// Creates a window for a scene.
+  public convenience init(windowScene: UIWindowScene) {
+    self.init(frame: UIScreen.main.bounds)
+    self.windowScene = windowScene
+  }
+
   /// Shows the window and makes it the key window.
   open func makeKeyAndVisible() {
     isHidden = false
@@ -34,13 +49,4 @@ open class UIWindow: UIView {
 
   /// Gives up being the key window.
   open func resignKey() { isKeyWindow = false }
-}
-
-/// The display, for code that sizes a window by it.
-@MainActor
-public final class UIScreen: NSObject {
-  /// The only display.
-  public static let main: UIScreen = UIScreen()
-  /// The size of a phone.
-  public let bounds: CGRect = CGRect(x: 0, y: 0, width: 390, height: 844)
 }

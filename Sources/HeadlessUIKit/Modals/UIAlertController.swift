@@ -38,6 +38,9 @@ open class UIAlertController: UIViewController {
   /// The highlighted button.
   open var preferredAction: UIAlertAction?
 
+  /// The text fields, in the order they were added.
+  open private(set) var textFields: [UITextField]?
+
   /// Creates an alert with no buttons.
   public convenience init(title: String?, message: String?, preferredStyle: Style) {
     self.init(nibName: nil, bundle: nil)
@@ -49,4 +52,11 @@ open class UIAlertController: UIViewController {
 
   /// Adds a button.
   open func addAction(_ action: UIAlertAction) { actions.append(action) }
+
+  /// Adds a text field.
+  open func addTextField(configurationHandler: ((UITextField) -> Void)? = nil) {
+    let field = UITextField()
+    textFields = (textFields ?? []) + [field]
+    configurationHandler?(field)
+  }
 }

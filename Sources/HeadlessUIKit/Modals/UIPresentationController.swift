@@ -55,19 +55,45 @@ open class UIPresentationController: NSObject {
 open class UISheetPresentationController: UIPresentationController {
   /// A height at which a sheet rests.
   public struct Detent: Equatable, Sendable {
-    private let isLarge: Bool
+    /// The name of a height.
+    public enum Identifier: Sendable {
+      case medium, large
+    }
+
+    /// The name of this height.
+    public let identifier: Identifier
     /// Half the display.
-    public static func medium() -> Detent { Detent(isLarge: false) }
+    public static func medium() -> Detent { Detent(identifier: .medium) }
     /// All of the display.
-    public static func large() -> Detent { Detent(isLarge: true) }
+    public static func large() -> Detent { Detent(identifier: .large) }
   }
 
   /// The heights at which the sheet rests.
   open var detents: [Detent] = [.large()]
+  /// The height at which the sheet rests now.
+  open var selectedDetentIdentifier: Detent.Identifier?
+  /// The greatest height at which the screen beneath is not dimmed.
+  open var largestUndimmedDetentIdentifier: Detent.Identifier?
+  /// Whether scrolling makes the sheet taller.
+  open var prefersScrollingExpandsWhenScrolledToEdge: Bool = true
   /// Whether the sheet shows a grabber.
   open var prefersGrabberVisible: Bool = false
   /// The radius of the sheet's corners.
   open var preferredCornerRadius: CGFloat?
+}
+
+/// The sides on which a popover's arrow may be.
+public struct UIPopoverArrowDirection: OptionSet, Sendable {
+  /// The bits of the sides.
+  public let rawValue: UInt
+  /// Creates sides from their bits.
+  public init(rawValue: UInt) { self.rawValue = rawValue }
+  /// The arrow points up.
+  public static let up: UIPopoverArrowDirection = UIPopoverArrowDirection(rawValue: 1)
+  /// The arrow points down.
+  public static let down: UIPopoverArrowDirection = UIPopoverArrowDirection(rawValue: 2)
+  /// The arrow points anywhere.
+  public static let any: UIPopoverArrowDirection = UIPopoverArrowDirection(rawValue: 15)
 }
 
 /// Manages a popover, which a phone shows as a sheet.
@@ -76,6 +102,8 @@ open class UIPopoverPresentationController: UIPresentationController {
   open weak var sourceView: UIView?
   /// The area that the popover points at.
   open var sourceRect: CGRect = .zero
+  /// The sides on which the arrow may be.
+  open var permittedArrowDirections: UIPopoverArrowDirection = .any
   /// The bar item that the popover points at.
   open var barButtonItem: UIBarButtonItem?
 }

@@ -1,5 +1,3 @@
-@_exported import Foundation
-
 /// Reports a call that UIKit ignores with a log line.
 func warn(_ message: String) {
   try? FileHandle.standardError.write(contentsOf: Data("HeadlessUIKit: \(message)\n".utf8))

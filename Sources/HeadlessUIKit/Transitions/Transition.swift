@@ -26,6 +26,8 @@ final class Transition: NSObject, UIViewControllerTransitionCoordinator, UIViewC
     isBlocking = animated
     initiallyInteractive = interactive
     isInteractive = interactive
+    super.init()
+    if animated { CATransaction.join(self) }
   }
 
   var transitionWasCancelled: Bool { isCancelled }

@@ -16,6 +16,10 @@ public final class UIColor: NSObject, Sendable {
   public static let white: UIColor = UIColor()
   /// Black.
   public static let black: UIColor = UIColor()
+  /// Grey.
+  public static let gray: UIColor = UIColor()
+  /// Red.
+  public static let red: UIColor = UIColor()
   /// The colour of text.
   public static let label: UIColor = UIColor()
   /// The colour behind content.
@@ -24,4 +28,13 @@ public final class UIColor: NSObject, Sendable {
   public static let systemBlue: UIColor = UIColor()
   /// The system's red.
   public static let systemRed: UIColor = UIColor()
+  /// The system's grey.
+  public static let systemGray: UIColor = UIColor()
+
+  /// Creates a colour.
+  public override init() {}
+  /// Creates the colour of an asset.
+  public init?(named name: String) {}
+  /// Creates a colour from its parts.
+  public init(red: CGFloat, green: CGFloat, blue: CGFloat, alpha: CGFloat) {}
 }

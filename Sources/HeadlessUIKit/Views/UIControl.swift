@@ -57,3 +57,13 @@ open class UIButton: UIControl {
   /// Returns the text for a state.
   open func title(for state: State) -> String? { titles[state] ?? titles[.normal] }
 }
+
+/// A field for one line of text.
+open class UITextField: UIControl {
+  /// What was typed.
+  open var text: String?
+  /// What an empty field shows.
+  open var placeholder: String?
+  /// Whether the text is hidden.
+  open var isSecureTextEntry: Bool = false
+}

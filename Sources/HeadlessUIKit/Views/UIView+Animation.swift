@@ -7,10 +7,14 @@ extension UIView {
     public init(rawValue: UInt) { self.rawValue = rawValue }
     /// Starts and ends slowly.
     public static let curveEaseInOut: AnimationOptions = []
+    /// Starts slowly.
+    public static let curveEaseIn: AnimationOptions = AnimationOptions(rawValue: 1 << 16)
     /// Ends slowly.
     public static let curveEaseOut: AnimationOptions = AnimationOptions(rawValue: 2 << 16)
     /// Flips from the left.
     public static let transitionFlipFromLeft: AnimationOptions = AnimationOptions(rawValue: 1 << 20)
+    /// Flips from the right.
+    public static let transitionFlipFromRight: AnimationOptions = AnimationOptions(rawValue: 2 << 20)
     /// Fades from one state to the next.
     public static let transitionCrossDissolve: AnimationOptions = AnimationOptions(rawValue: 5 << 20)
   }
@@ -23,6 +27,18 @@ extension UIView {
     animations()
     Task { @MainActor in completion?(true) }
   }
+
+  /// Runs the changes now and the completion on a later turn.
+  public static func animate(
+    withDuration duration: TimeInterval, delay: TimeInterval, usingSpringWithDamping dampingRatio: CGFloat,
+    initialSpringVelocity velocity: CGFloat, options: AnimationOptions = [], animations: @escaping () -> Void,
+    completion: ((Bool) -> Void)? = nil
+  ) {
+    animate(withDuration: duration, animations: animations, completion: completion)
+  }
+
+  /// Does nothing, since animations take no time anyway.
+  public static func setAnimationsEnabled(_ enabled: Bool) {}
 
   /// Runs the changes.
   public static func performWithoutAnimation(_ actionsWithoutAnimation: () -> Void) { actionsWithoutAnimation() }

@@ -28,6 +28,8 @@ open class UIView: UIResponder {
   open var backgroundColor: UIColor?
   /// The colour of controls.
   open var tintColor: UIColor?
+  /// Whether the view is light or dark whatever the system is.
+  open var overrideUserInterfaceStyle: UIUserInterfaceStyle = .unspecified
   /// How the view follows the size of its superview.
   open var autoresizingMask: AutoresizingMask = []
   /// Whether the mask becomes constraints.
@@ -77,6 +79,12 @@ open class UIView: UIResponder {
 
   /// Holds a view. Nothing is drawn, so its position among the others is not kept.
   open func insertSubview(_ view: UIView, at index: Int) { addSubview(view) }
+
+  /// Holds a view. Nothing is drawn, so its position among the others is not kept.
+  open func insertSubview(_ view: UIView, belowSubview siblingSubview: UIView) { addSubview(view) }
+
+  /// Does nothing, since nothing is drawn.
+  open func bringSubviewToFront(_ view: UIView) {}
 
   /// Called when the controller's view that holds this one has appeared or disappeared.
   open func didMoveToWindow() {}

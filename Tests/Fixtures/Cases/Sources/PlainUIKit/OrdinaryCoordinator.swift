@@ -15,6 +15,11 @@ final class OrdinaryScreen: UIViewController {
   override func viewDidLoad() {
     super.viewDidLoad()
     view.backgroundColor = .systemBackground
+    let banner = UIViewController()
+    addChild(banner)
+    view.addSubview(banner.view)
+    NSLayoutConstraint.activate([banner.view.topAnchor.constraint(equalTo: view.safeAreaLayoutGuide.topAnchor)])
+    banner.didMove(toParent: self)
     navigationItem.largeTitleDisplayMode = .never
     navigationItem.leftBarButtonItem = UIBarButtonItem(
       systemItem: .close, primaryAction: UIAction { [weak self] _ in self?.onClose() })
@@ -27,6 +32,9 @@ final class OrdinaryCoordinator: NSObject, UIAdaptivePresentationControllerDeleg
 
   func start(in window: UIWindow) {
     let stack = UINavigationController(rootViewController: UIViewController())
+    let appearance = UINavigationBarAppearance()
+    appearance.configureWithOpaqueBackground()
+    stack.navigationBar.standardAppearance = appearance
     stack.navigationBar.prefersLargeTitles = true
     stack.tabBarItem = UITabBarItem(title: "Home", image: UIImage(systemName: "house"), tag: 0)
     tabs.setViewControllers([stack], animated: false)
@@ -40,7 +48,7 @@ final class OrdinaryCoordinator: NSObject, UIAdaptivePresentationControllerDeleg
   func showSheet() {
     let screen = OrdinaryScreen { [weak self] in self?.confirm() }
     let stack = UINavigationController(rootViewController: screen)
-    stack.modalPresentationStyle = .pageSheet
+    stack.modalPresentationStyle = UIDevice.current.userInterfaceIdiom == .pad ? .formSheet : .pageSheet
     stack.sheetPresentationController?.detents = [.medium(), .large()]
     stack.presentationController?.delegate = self
     tabs.present(stack, animated: true)
@@ -48,7 +56,12 @@ final class OrdinaryCoordinator: NSObject, UIAdaptivePresentationControllerDeleg
 
   private func confirm() {
     let alert = UIAlertController(title: "Discard?", message: nil, preferredStyle: .alert)
+    alert.addTextField { $0.placeholder = "Why?" }
     alert.addAction(UIAlertAction(title: "Keep", style: .cancel))
+    alert.addAction(
+      UIAlertAction(title: "Settings", style: .default) { _ in
+        if let url = URL(string: UIApplication.openSettingsURLString) { UIApplication.shared.open(url) }
+      })
     alert.addAction(
       UIAlertAction(title: "Discard", style: .destructive) { [weak self] _ in self?.tabs.dismiss(animated: true) })
     tabs.presentedViewController?.present(alert, animated: true, completion: nil)

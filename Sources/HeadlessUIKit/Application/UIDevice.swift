@@ -1,0 +1,44 @@
+/// The display, for code that sizes a window by it.
+@MainActor
+public final class UIScreen: NSObject {
+  /// The only display.
+  public static let main: UIScreen = UIScreen()
+  /// The size of a phone.
+  public let bounds: CGRect = CGRect(x: 0, y: 0, width: 390, height: 844)
+}
+
+/// A kind of device.
+public enum UIUserInterfaceIdiom: Sendable {
+  case unspecified, phone, pad, tv, carPlay, mac, vision
+}
+
+/// The device, which is a phone.
+@MainActor
+public final class UIDevice: NSObject {
+  /// The only device.
+  public static let current: UIDevice = UIDevice()
+  /// The kind of device.
+  public let userInterfaceIdiom: UIUserInterfaceIdiom = .phone
+}
+
+/// How much room there is in one direction.
+public enum UIUserInterfaceSizeClass: Sendable {
+  case unspecified, compact, regular
+}
+
+/// Light or dark.
+public enum UIUserInterfaceStyle: Sendable {
+  case unspecified, light, dark
+}
+
+/// The surroundings of a view, which are those of an upright phone.
+public final class UITraitCollection: NSObject, Sendable {
+  /// The only surroundings.
+  public static let current: UITraitCollection = UITraitCollection()
+  /// The room across.
+  public let horizontalSizeClass: UIUserInterfaceSizeClass = .compact
+  /// The room down.
+  public let verticalSizeClass: UIUserInterfaceSizeClass = .regular
+  /// The kind of device.
+  public let userInterfaceIdiom: UIUserInterfaceIdiom = .phone
+}

@@ -1,0 +1,59 @@
+/// A rule of layout, which is never solved and holds no view.
+@MainActor
+public final class NSLayoutConstraint: NSObject {
+  /// Whether the rule applies.
+  public var isActive: Bool = false
+
+  /// Makes some rules apply.
+  public static func activate(_ constraints: [NSLayoutConstraint]) {
+    for constraint in constraints { constraint.isActive = true }
+  }
+}
+
+/// An edge, a centre or a size.
+@MainActor
+public struct NSLayoutAnchor {
+  /// Ties this anchor to another.
+  public func constraint(equalTo anchor: NSLayoutAnchor, constant: CGFloat = 0) -> NSLayoutConstraint {
+    NSLayoutConstraint()
+  }
+
+  /// Fixes a size.
+  public func constraint(equalToConstant constant: CGFloat) -> NSLayoutConstraint { NSLayoutConstraint() }
+}
+
+/// An area that views can be tied to.
+@MainActor
+public final class UILayoutGuide: NSObject, LayoutItem {}
+
+/// What views and guides share, for a container that pins a child's view to its own. Real UIKit has no such protocol.
+@MainActor
+public protocol LayoutItem {}
+
+extension LayoutItem {
+  /// The top edge.
+  public var topAnchor: NSLayoutAnchor { NSLayoutAnchor() }
+  /// The bottom edge.
+  public var bottomAnchor: NSLayoutAnchor { NSLayoutAnchor() }
+  /// The edge where text starts.
+  public var leadingAnchor: NSLayoutAnchor { NSLayoutAnchor() }
+  /// The edge where text ends.
+  public var trailingAnchor: NSLayoutAnchor { NSLayoutAnchor() }
+  /// The left edge.
+  public var leftAnchor: NSLayoutAnchor { NSLayoutAnchor() }
+  /// The right edge.
+  public var rightAnchor: NSLayoutAnchor { NSLayoutAnchor() }
+  /// The middle, across.
+  public var centerXAnchor: NSLayoutAnchor { NSLayoutAnchor() }
+  /// The middle, down.
+  public var centerYAnchor: NSLayoutAnchor { NSLayoutAnchor() }
+  /// The width.
+  public var widthAnchor: NSLayoutAnchor { NSLayoutAnchor() }
+  /// The height.
+  public var heightAnchor: NSLayoutAnchor { NSLayoutAnchor() }
+}
+
+extension UIView: LayoutItem {
+  /// The area that no bar covers.
+  public var safeAreaLayoutGuide: UILayoutGuide { UILayoutGuide() }
+}
