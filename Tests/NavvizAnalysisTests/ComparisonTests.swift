@@ -18,7 +18,6 @@ struct ComparisonTests {
       ("new", result.added), ("worse", result.worse), ("fixed", result.fixed), ("unchanged", result.unchanged),
       ("notRun", result.notRun),
     ]
-    #expect(result.hasRegressions == !(result.added + result.worse).isEmpty)
     return groups.flatMap { name, findings in findings.map { _ in name } }
   }
 
@@ -82,7 +81,7 @@ struct ComparisonTests {
     let comparison = try compare(Trace(old), Trace(new))
     let divergence = try #require(comparison.divergences.first)
     #expect(divergence.differences.map(\.summary) == ["only in the candidate: push Promo"])
-    #expect(divergence.parting == (3, 4) && !comparison.hasRegressions)
+    #expect(divergence.parting == (3, 4) && (comparison.added + comparison.worse).isEmpty)
     #expect(try compare(Trace(old), Trace(old)).divergences.isEmpty)
   }
 }

@@ -60,9 +60,6 @@ package struct Comparison: Sendable {
     }
   }
 
-  /// Whether the candidate should be stopped.
-  package var hasRegressions: Bool { !added.isEmpty || !worse.isEmpty }
-
   /// A test that stopped early, or was recorded with less, proves nothing by its silence.
   private static func couldShow(_ leak: Leak, in test: TestRecord, asIn other: TestRecord) -> Bool {
     let ranThrough = test.outcome == .passed || test.outcome == .unknown

@@ -16,10 +16,6 @@ struct Rect: Hashable {
   var maxY: Int { y + height }
   var midX: Int { x + width / 2 }
   var midY: Int { y + height / 2 }
-
-  func inset(by amount: Int) -> Rect {
-    Rect(x: x + amount, y: y + amount, width: width - 2 * amount, height: height - 2 * amount)
-  }
 }
 
 /// The fills are safe for colour-blind readers. Colour never carries a meaning alone.
