@@ -12,6 +12,9 @@ let graphvizSwiftSettings: [SwiftSetting] = graphvizPrefix.map { [.unsafeFlags([
 let graphvizLinkerSettings: [LinkerSetting] =
   graphvizPrefix.map { [.unsafeFlags(["-L\($0)/lib", "-Xlinker", "-rpath", "-Xlinker", "\($0)/lib"])] } ?? []
 
+// Xcode links shared targets dynamically, and then each must name every module whose symbols it uses.
+let headless: Target.Dependency = .target(name: "HeadlessUIKit", condition: .when(platforms: [.linux, .macOS]))
+
 let package: Package = Package(
   name: "navviz",
   platforms: [.iOS(.v15), .macOS(.v13)],
@@ -24,12 +27,10 @@ let package: Package = Package(
   targets: [
     // Linked into the app.
     .target(name: "HeadlessUIKit"),
-    .target(
-      name: "PortableUIKit",
-      dependencies: [.target(name: "HeadlessUIKit", condition: .when(platforms: [.linux, .macOS]))]),
+    .target(name: "PortableUIKit", dependencies: [headless]),
     .target(name: "CNavvizHooks"),
     .target(name: "NavvizHooks", dependencies: ["CNavvizHooks"]),
-    .target(name: "NavvizRouting", dependencies: ["PortableUIKit", "NavvizHooks"]),
+    .target(name: "NavvizRouting", dependencies: ["PortableUIKit", headless, "NavvizHooks", "CNavvizHooks"]),
 
     // Linked into tests.
     .target(name: "CNavvizHeap"),
@@ -37,9 +38,13 @@ let package: Package = Package(
     .target(name: "CNavvizRecorder"),
     .target(
       name: "NavvizRecorder",
-      dependencies: ["CNavvizRecorder", "NavvizHooks", "PortableUIKit", "NavvizHeap", "NavvizTrace"]),
+      dependencies: [
+        "CNavvizRecorder", "NavvizHooks", "CNavvizHooks", "PortableUIKit", headless, "NavvizHeap", "NavvizTrace",
+      ]),
     .target(name: "CNavvizTesting"),
-    .target(name: "NavvizTesting", dependencies: ["CNavvizTesting", "NavvizRecorder", "NavvizAnalysis"]),
+    .target(
+      name: "NavvizTesting",
+      dependencies: ["CNavvizTesting", "NavvizRecorder", "NavvizAnalysis", "NavvizTrace", "PortableUIKit", headless]),
 
     // Pure values.
     .target(name: "NavvizTrace"),

@@ -11,6 +11,8 @@ extern SWIFT_CALL uintptr_t swift_getTypeByMangledNameInEnvironment(uintptr_t na
 
 #if __APPLE__
 extern const uintptr_t objc_debug_isa_class_mask;
+extern const void *objc_initWeakOrNil(const void **location, const void *object);
+extern void objc_destroyWeak(const void **location);
 
 // Class metadata starts with an Objective-C class, three words longer, whose last word marks a Swift class.
 enum { CLASS_PREFIX = 40 };
@@ -28,13 +30,40 @@ static bool is_swift_class(uintptr_t metadata) {
 }
 
 bool navviz_is_root_or_foreign(uintptr_t superclass) { return superclass == 0 || navviz_is_in_image(superclass); }
+
+// Key-value observing gives an object a subclass that is marked as Swift's, and has no descriptor.
+uintptr_t navviz_declared_class(uintptr_t metadata) {
+  uintptr_t start[2];
+  for (int i = 0; i < 4 && navviz_read(metadata, start, sizeof start) && start[0] > 0x7FF; i++) {
+    if (!is_swift_class(metadata) || navviz_class_descriptor(metadata)) break;
+    metadata = start[1];
+  }
+  return metadata;
+}
+
+// For an Objective-C object, the marked word points to a weak reference.
+uintptr_t navviz_unowned_target(uintptr_t word) {
+  return !(word & 1) || navviz_read(word & ~(uintptr_t)1, &word, sizeof word) ? word : 0;
+}
+
+bool navviz_is_deallocating(const void *object) {
+  const void *weak = NULL;
+  bool is_refused = objc_initWeakOrNil(&weak, object) == NULL;
+  objc_destroyWeak(&weak);
+  return is_refused;
+}
 #else
+extern bool swift_isDeallocating(const void *object);
+
 enum { CLASS_PREFIX = 16 };
 
 uintptr_t navviz_mask_isa(uintptr_t word) { return word; }
 uintptr_t navviz_mask_reference(uintptr_t word) { return word & 0x00fffffffffffff8; }
 static bool is_swift_class(uintptr_t metadata) { return metadata != 0; }
 bool navviz_is_root_or_foreign(uintptr_t superclass) { return superclass == 0; }
+uintptr_t navviz_declared_class(uintptr_t metadata) { return metadata; }
+uintptr_t navviz_unowned_target(uintptr_t word) { return word; }
+bool navviz_is_deallocating(const void *object) { return swift_isDeallocating(object); }
 #endif
 
 uintptr_t navviz_class_descriptor(uintptr_t metadata) {
@@ -42,8 +71,6 @@ uintptr_t navviz_class_descriptor(uintptr_t metadata) {
   if (!is_swift_class(metadata)) return 0;
   return navviz_read(metadata + CLASS_PREFIX + 24, &descriptor, sizeof descriptor) ? descriptor : 0;
 }
-
-size_t navviz_class_instance_size(uintptr_t metadata) { return *(const uint32_t *)(metadata + CLASS_PREFIX + 8); }
 
 intptr_t navviz_field_count(uintptr_t metadata) { return swift_reflectionMirror_recursiveCount(metadata); }
 

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BATCH = 256, PEEK_SIZE = 384, SMALLEST_PAGE = 4096, REFERENCE_COUNT_START = 8, HEADER_SIZE = 16 };
+enum { BATCH = 256, PEEK_SIZE = 384, SMALLEST_PAGE = 4096 };
 // A walk meets its objects in much the same order as the one before, so a search need not go far.
 enum { SEARCH_REACH = 16 };
 
 typedef struct {
   uintptr_t address;
-  size_t length;
+  size_t start, length;
   char *bytes;
 } Copy;
 
@@ -64,7 +64,7 @@ uintptr_t navviz_snapshot_peek(NavvizSnapshot *snapshot, uintptr_t address, size
     size_t length = SMALLEST_PAGE - address % SMALLEST_PAGE;
     length = length > PEEK_SIZE ? PEEK_SIZE : length < needed ? needed : length;
     bool is_read = navviz_read(address, snapshot->peek_buffer, length);
-    snapshot->peeked = (Copy){address, is_read ? length : 0, (char *)snapshot->peek_buffer};
+    snapshot->peeked = (Copy){address, 0, is_read ? length : 0, (char *)snapshot->peek_buffer};
     if (!is_read) return 0;
   }
   return *(const uintptr_t *)(snapshot->peeked.bytes + offset);
@@ -79,8 +79,9 @@ static bool grow(NavvizSnapshot *snapshot) {
   return true;
 }
 
-const void *navviz_snapshot_add(NavvizSnapshot *snapshot, uintptr_t address, size_t length) {
-  if (!snapshot || length < HEADER_SIZE || (snapshot->count == snapshot->capacity && !grow(snapshot))) return NULL;
+const void *navviz_snapshot_add(NavvizSnapshot *snapshot, uintptr_t address, size_t start, size_t length) {
+  if (!snapshot || length < sizeof address || start > length) return NULL;
+  if (snapshot->count == snapshot->capacity && !grow(snapshot)) return NULL;
   char *bytes = malloc(length);
   if (bytes && recall(snapshot, address, length)) {
     memcpy(bytes, snapshot->peeked.bytes, length);
@@ -88,7 +89,7 @@ const void *navviz_snapshot_add(NavvizSnapshot *snapshot, uintptr_t address, siz
     free(bytes);
     return NULL;
   }
-  snapshot->copies[snapshot->count++] = (Copy){address, length, bytes};
+  snapshot->copies[snapshot->count++] = (Copy){address, start, length, bytes};
   return bytes;
 }
 
@@ -98,22 +99,28 @@ const void *navviz_snapshot_add(NavvizSnapshot *snapshot, uintptr_t address, siz
 typedef struct {
   struct iovec regions[BATCH];
   NavvizSnapshot *owners[BATCH];
-  char *copies[BATCH];
+  const Copy *copies[BATCH];
   size_t count, total;
 } Batch;
+
+// An Objective-C object keeps its reference count in the spare bits of this word.
+static uintptr_t type_of(const char *object) {
+  uintptr_t word;
+  memcpy(&word, object, sizeof word);
+  return navviz_mask_isa(word);
+}
 
 static void reread(Batch *batch) {
   char *buffer = malloc(batch->total), *now = buffer;
   bool is_all_read = buffer && navviz_read_regions(batch->regions, batch->count, buffer, batch->total);
   for (size_t i = 0; i < batch->count; i++) {
-    size_t length = batch->regions[i].iov_len;
-    char *then = batch->copies[i];
+    size_t start = batch->copies[i]->start, length = batch->copies[i]->length;
+    char *then = batch->copies[i]->bytes;
     if (!is_all_read && !(buffer && navviz_read_regions(batch->regions + i, 1, now, length))) {
       // Zeros are no object and no reference.
       memset(then, 0, length);
       batch->owners[i]->is_outdated = true;
-    } else if (memcmp(now, then, REFERENCE_COUNT_START) != 0 ||
-               memcmp(now + HEADER_SIZE, then + HEADER_SIZE, length - HEADER_SIZE) != 0) {
+    } else if (type_of(now) != type_of(then) || memcmp(now + start, then + start, length - start) != 0) {
       memcpy(then, now, length);
       batch->owners[i]->is_outdated = true;
     }
@@ -128,11 +135,11 @@ void navviz_snapshots_reread(NavvizSnapshot *const *snapshots, size_t count) {
   batch.count = batch.total = 0;
   for (size_t i = 0; i < count; i++) {
     for (size_t j = 0; snapshots[i] && j < snapshots[i]->count; j++) {
-      Copy copy = snapshots[i]->copies[j];
-      batch.regions[batch.count] = (struct iovec){(void *)copy.address, copy.length};
+      const Copy *copy = snapshots[i]->copies + j;
+      batch.regions[batch.count] = (struct iovec){(void *)copy->address, copy->length};
       batch.owners[batch.count] = snapshots[i];
-      batch.copies[batch.count++] = copy.bytes;
-      batch.total += copy.length;
+      batch.copies[batch.count++] = copy;
+      batch.total += copy->length;
       if (batch.count == BATCH) reread(&batch);
     }
   }

@@ -17,6 +17,13 @@ private final class Flow: Coordinator {
   override func toPresentable() -> UIViewController { screen }
 }
 
+private final class Tidy: Coordinator {
+  isolated deinit {
+    childCoordinators.removeLast()
+    Navviz.track(coordinator: self, name: "late")
+  }
+}
+
 /// An app's own coordinator, linked to its screens in the ways that the owner rules tell apart.
 @MainActor
 private final class Own {
@@ -177,6 +184,14 @@ struct RecordingTests {
     }
     let soonest = try await steps(turns: 1)
     for turns in 2...8 { #expect(try await steps(turns: turns) == soonest, "\(turns) turns") }
+  }
+
+  @Test func whatADeinitSaysOfItsOwnObjectIsIgnored() async throws {
+    let test = try await record {
+      let tidy = Tidy(router: Router())
+      for _ in 1...2 { tidy.addChild(Root(router: tidy.router)) }
+    }
+    #expect(try Verdict(test).coverage.tracked == 3 && test.steps.count { $0.action == .addChild } == 2)
   }
 
   @Test func aTestThatEndsUnsettledGetsANoteAndNoVerdict() async throws {

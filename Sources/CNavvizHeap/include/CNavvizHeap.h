@@ -35,9 +35,11 @@ void navviz_snapshot_destroy(NavvizSnapshot *_Nullable snapshot);
 void navviz_snapshot_set_source(NavvizSnapshot *_Nullable snapshot, const NavvizSnapshot *_Nullable source);
 // Returns a word near the start of an object, or zero. Most objects are small, so the same read serves `add` too.
 uintptr_t navviz_snapshot_peek(NavvizSnapshot *_Nullable snapshot, uintptr_t address, size_t offset);
-// Copies an object and returns the copy, which lives as long as the snapshot.
-const void *_Nullable navviz_snapshot_add(NavvizSnapshot *_Nullable snapshot, uintptr_t address, size_t length);
-// Brings every copy up to date. A snapshot in which one changed, reference counts aside, is outdated from then on.
+// Copies an object and returns the copy, which lives as long as the snapshot. Its type and the bytes from `start` on
+// are watched.
+const void *_Nullable navviz_snapshot_add(NavvizSnapshot *_Nullable snapshot, uintptr_t address, size_t start,
+                                          size_t length);
+// Brings each copy whose watched bytes have changed up to date. Its snapshot is outdated from then on.
 void navviz_snapshots_reread(NavvizSnapshot *_Nullable const *_Nonnull snapshots, size_t count);
 bool navviz_snapshot_is_outdated(const NavvizSnapshot *_Nullable snapshot);
 
@@ -47,9 +49,14 @@ bool navviz_snapshot_is_outdated(const NavvizSnapshot *_Nullable snapshot);
 uintptr_t navviz_mask_isa(uintptr_t word);
 uintptr_t navviz_mask_reference(uintptr_t word);
 
-// These take class metadata. The descriptor is zero for a class written in Objective-C.
+// The address that an `unowned` reference stands for.
+uintptr_t navviz_unowned_target(uintptr_t word);
+bool navviz_is_deallocating(const void *_Nonnull object);
+
+// Steps from a class that was made at run time to the one in the source. Any other address is returned as it is.
+uintptr_t navviz_declared_class(uintptr_t metadata);
+// The descriptor is zero for a class written in Objective-C.
 uintptr_t navviz_class_descriptor(uintptr_t metadata);
-size_t navviz_class_instance_size(uintptr_t metadata);
 // Whether a superclass that has no descriptor is as it should be: absent, or written in Objective-C.
 bool navviz_is_root_or_foreign(uintptr_t superclass);
 

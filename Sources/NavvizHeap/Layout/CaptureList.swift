@@ -47,7 +47,7 @@ final class CaptureList {
       slots += capture.slots.map { $0.nested(at: offset) }
       end = offset + capture.size
     }
-    return ObjectLayout(.fixed(slots), size: max(end, Memory.objectHeaderSize))
+    return ObjectLayout(.fixed(slots))
   }
 
   private func describe(

@@ -29,7 +29,7 @@ final class LayoutTable {
   func layout(ofObjectWithHeader word: UInt) -> ObjectLayout {
     let address = navviz_mask_isa(word)
     if let known = objects[address] { return known }
-    guard let type = checkedType(address) else { return ObjectLayout(.unknown) }
+    guard let type = checkedType(navviz_declared_class(address)) else { return ObjectLayout(.unknown) }
     let layout = makeObjectLayout(type)
     objects[address] = layout
     return layout
@@ -45,7 +45,7 @@ final class LayoutTable {
   /// The layout of a box that holds one value after `start` bytes.
   func boxLayout(of type: Metadata, after start: Int = Memory.objectHeaderSize) -> ObjectLayout {
     let offset = Memory.aligned(start, to: type.alignment)
-    return ObjectLayout(.fixed(slots(of: type).map { $0.nested(at: offset) }), size: offset + type.size)
+    return ObjectLayout(.fixed(slots(of: type).map { $0.nested(at: offset) }))
   }
 
   // MARK: Objects
@@ -55,8 +55,7 @@ final class LayoutTable {
     case .class:
       if skippedTypes.contains(type) { return ObjectLayout(.fixed([])) }
       if let storage = storageLayout(type) { return storage }
-      let slots = type.lineage.reversed().flatMap { fieldSlots(declaredBy: $0, in: type) }
-      return ObjectLayout(.fixed(slots), size: navviz_class_instance_size(type.address))
+      return ObjectLayout(.fixed(type.lineage.reversed().flatMap { fieldSlots(declaredBy: $0, in: type) }))
     case .context:
       guard let captures = CaptureList(context: type) else { return ObjectLayout(.unknown) }
       return captures.isGeneric ? ObjectLayout(.genericContext(captures)) : captures.layout(of: 0, table: self)

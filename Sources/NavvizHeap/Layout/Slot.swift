@@ -29,6 +29,17 @@ final class Slot {
     self.way = way
   }
 
+  /// The offset after the last byte that a walk reads of it.
+  var end: Int {
+    switch kind {
+    case .strong, .weak, .unowned, .box: offset + Memory.wordSize
+    case .closure: offset + 2 * Memory.wordSize
+    case .existential: offset + 4 * Memory.wordSize
+    case .enumeration(let layout): offset + layout.size
+    case .unknown: offset
+    }
+  }
+
   func nested(at outerOffset: Int, under hop: FieldHop? = nil) -> Slot {
     Slot(kind, offset: outerOffset + offset, way: hop.map { HeapPath.Extension(hops: [$0] + way.hops) } ?? way)
   }
@@ -73,12 +84,17 @@ final class ObjectLayout {
   }
 
   let shape: Shape
-  let size: Int
+  /// The bytes that the slots span. The size in a class's metadata leaves out a base class written in Objective-C, and
+  /// such a class has its first property where others have their reference count.
+  let start: Int
+  let end: Int
   /// For a collection's storage, the way to its elements.
   private(set) lazy var wayToElements: HeapPath.Extension = HeapPath.Extension(entersCollection: true)
 
-  init(_ shape: Shape, size: Int = 0) {
+  init(_ shape: Shape) {
     self.shape = shape
-    self.size = size
+    let slots: [Slot] = if case .fixed(let slots) = shape { slots.filter { $0.end > $0.offset } } else { [] }
+    start = slots.map(\.offset).min() ?? Memory.objectHeaderSize
+    end = slots.map(\.end).max() ?? Memory.objectHeaderSize
   }
 }

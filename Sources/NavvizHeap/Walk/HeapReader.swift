@@ -44,10 +44,10 @@ package final class HeapReader {
     return second
   }
 
-  /// Makes a scan outdated by any change to an object's own properties.
+  /// Makes a scan outdated by any change to the references in an object's own properties.
   package func watch(_ object: UInt, in scan: HeapScan) {
-    let size = table.layout(ofObjectWithHeader: navviz_snapshot_peek(scan.snapshot, object, 0)).size
-    _ = navviz_snapshot_add(scan.snapshot, object, min(size, limits.bytesPerObject))
+    let layout = table.layout(ofObjectWithHeader: navviz_snapshot_peek(scan.snapshot, object, 0))
+    _ = navviz_snapshot_add(scan.snapshot, object, layout.start, min(layout.end, limits.bytesPerObject))
     navviz_snapshot_set_source(scan.snapshot, nil)
   }
 

@@ -67,7 +67,8 @@ final class HeapWalk {
   private func read(_ visit: Visit, as layout: ObjectLayout) {
     switch layout.shape {
     case .fixed(let slots):
-      if !slots.isEmpty, let bytes = copy(visit, size: layout.size) { read(slots, at: bytes, path: visit.path) }
+      guard !slots.isEmpty, let bytes = copy(visit, watchedFrom: layout.start, size: layout.end) else { return }
+      read(slots, at: bytes, path: visit.path)
     case .genericContext(let captures):
       read(visit, as: captures.layout(of: visit.address, table: table))
     case .errorBox:
@@ -82,12 +83,12 @@ final class HeapWalk {
     }
   }
 
-  private func copy(_ visit: Visit, size: Int) -> UnsafeRawPointer? {
+  private func copy(_ visit: Visit, watchedFrom start: Int = Memory.objectHeaderSize, size: Int) -> UnsafeRawPointer? {
     guard size <= limits.bytesPerObject else {
       scan.hitLimit = true
       return nil
     }
-    return navviz_snapshot_add(scan.snapshot, visit.address, size)
+    return navviz_snapshot_add(scan.snapshot, visit.address, start, size)
   }
 
   private func readArray(_ visit: Visit, as layout: ObjectLayout, element: ObjectLayout.Element) {
@@ -165,7 +166,9 @@ final class HeapWalk {
     case .weak:
       if value.word(at: 0) >= Memory.leastPointer { link(value.word(at: 0), .weak, path: path) }
     case .unowned:
-      if value.word(at: 0) >= Memory.leastPointer { link(value.word(at: 0), .unowned, path: path) }
+      if value.word(at: 0) >= Memory.leastPointer {
+        link(navviz_unowned_target(value.word(at: 0)), .unowned, path: path)
+      }
     case .closure:
       // A nil closure sets only its first word, and the second may be left over from an earlier value.
       guard value.word(at: 0) >= Memory.leastPointer, value.word(at: 8) >= Memory.leastPointer else { return }

@@ -1,3 +1,4 @@
+import NavvizHeap
 import NavvizTrace
 import PortableUIKit
 
@@ -13,6 +14,8 @@ extension Recorder {
 
   @MainActor
   func hear(_ news: News, in container: UIResponder, subject: UIViewController?) {
+    guard WeakHandle.canRefer(to: Unmanaged.passUnretained(container).toOpaque()) else { return }
+    if let subject, !WeakHandle.canRefer(to: Unmanaged.passUnretained(subject).toOpaque()) { return }
     exclusively {
       switch news {
       case .progress:

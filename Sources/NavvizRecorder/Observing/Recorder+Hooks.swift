@@ -1,10 +1,13 @@
 import CNavvizHooks
+import NavvizHeap
 import NavvizTrace
 
 // The sink: what the app says through `Navviz`, from any thread.
 extension Recorder {
   func receive(_ call: NavvizHookCall) {
     if call.kind == .release { return hearRelease(of: UInt(bitPattern: call.subject)) }
+    if let subject = call.subject, !WeakHandle.canRefer(to: subject) { return }
+    if let other = call.other, !WeakHandle.canRefer(to: other) { return }
     let site = call.file.map { SourceSite(file: String(cString: $0), line: call.line) }
     let text = call.text.map { String(cString: $0).limitedForTrace }
     func object(_ pointer: UnsafeRawPointer) -> AnyObject {
