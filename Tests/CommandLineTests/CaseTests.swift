@@ -33,6 +33,10 @@ struct CaseTests {
       "retained Screen ×1 Screen.presentingViewController UINavigationController.presentedViewController",
     "childrenAreKeptAnotherWay": "orphaned Child ×1 Parent.kept Registry.flows",
     "flowStartsFromADispatchQueue": inArray,
+    "sharedServiceHasItAsDelegate": inArray,
+    "sharedServiceHasItAsObserver": inArray,
+    "unlinkedScreenIsPresentedOnTheStack": inArray,
+    "eachFlowPausesBetweenItsScreens": "orphaned Child ×2 Parent.childCoordinators",
   ]
 
   private let scratch: Scratch
@@ -50,7 +54,9 @@ struct CaseTests {
       report.verdicts
         == Dictionary(uniqueKeysWithValues: Self.leaks.map { ("Cases.Leaks/\($0)(mended:) [false]", [$1]) }))
     #expect(try scratch.trace().tests.count == 2 * Self.leaks.count)
-    #expect(report.notes.map(\.message) == [])
+    // These two twins let go of the flow only once the stage has settled.
+    let late = ["unlinkedScreenIsPresentedOnTheStack", "eachFlowPausesBetweenItsScreens"]
+    #expect(report.notes.filter { !late.contains(where: $0.test.contains) }.map(\.message) == [])
 
     let occurrences = (report.findings ?? []).flatMap(\.occurrences)
     #expect(occurrences.first { $0.test.contains("sheetIsSwipedDown") }?.action == "swipe down on DetailScreen")
@@ -65,7 +71,7 @@ struct CaseTests {
   @Test(arguments: Cases.allCases) func soundCodeIsSilent(base: Cases) async throws {
     let report = try await record(both(base.testing(#"Cases\.Sound/"#), base.xctest("SoundXCTests", "SharedWindow")))
     #expect(report.verdicts == [:])
-    #expect(try scratch.trace().tests.count { $0.outcome == .passed } == 27)
+    #expect(try scratch.trace().tests.count { $0.outcome == .passed } == 30)
     #expect(report.notes.contains { $0.kind == "released-late" && $0.test.contains("requestInTheAppHoldsItForAWhile") })
     // The library's router may catch up without a callback, and then there is not even a note.
     #expect(

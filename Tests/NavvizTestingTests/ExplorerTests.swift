@@ -122,6 +122,36 @@ struct ExplorerTests {
     #expect(first.description == second.description)
   }
 
+  @Test func waitsForAFlowThatIsRemovedALittleLater() async {
+    final class Slow: Flow {}
+    final class Home: Flow {
+      let stack = UINavigationController(rootViewController: Panel())
+      var child: Slow?
+    }
+    final class Leaving: UIViewController {
+      weak var home: Home?
+      override func didMove(toParent parent: UIViewController?) {
+        guard parent == nil else { return }
+        Task { [home] in
+          try await Task.sleep(nanoseconds: 10_000_000)
+          home?.child = nil
+        }
+      }
+    }
+    let open = NavigationAction("Open", on: Home.self, when: { $0.stack.viewControllers.count == 1 }) { home in
+      let page = Leaving()
+      (home.child, page.home) = (Slow(), home)
+      home.child?.page = page
+      home.stack.pushViewController(page, animated: true)
+    }
+    let exploration = await NavigationExplorer(actions: [open]) { window in
+      let home = Home()
+      window.rootViewController = home.stack
+      return home
+    }.explore()
+    #expect(exploration.findings.isEmpty && exploration.isComplete && exploration.stateCount == 2, "\(exploration)")
+  }
+
   @Test func stopsAtItsBudgetAndSaysSo() async {
     let exploration = await App.explorer(bug: nil).explore(within: .init(runs: 3))
     #expect(!exploration.isComplete && exploration.runCount == 3 && exploration.description.hasPrefix("Did not finish"))

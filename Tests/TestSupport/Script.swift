@@ -6,11 +6,13 @@ package struct Script {
   private var stack: [ObjectID] = ["RootScreen#1"]
   private var flows: [ObjectID?] = []
   private var counts: [String: Int] = [:]
+  private let holder: String
   private let field: String
   private let file: String
 
-  package init(_ name: String, field: String = "children", file: String = "Sources/Root.swift") {
-    (self.field, self.file) = (field, file)
+  package init(_ name: String, holder: String = "Root", field: String = "children", file: String = "Sources/Root.swift")
+  {
+    (self.holder, self.field, self.file) = (holder, field, file)
     test = TestRecord(name: name, outcome: .passed)
     test.steps = [
       Step(
@@ -77,7 +79,7 @@ package struct Script {
   }
 
   private func hold(_ flow: ObjectID) -> Reference {
-    Reference(from: "Root#1", to: flow, path: [Hop("Root", field, isCollection: true)])
+    Reference(from: "Root#1", to: flow, path: [Hop(holder, field, declaredIn: "Root", isCollection: true)])
   }
 
   private mutating func name(_ type: String) -> ObjectID {

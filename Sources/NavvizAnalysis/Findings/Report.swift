@@ -7,6 +7,8 @@ package struct Finding: Equatable, Sendable {
     /// The first leak of this bug in the test.
     package let leak: Leak
     package let count: Int
+    /// The paths of all, which differ where the field is a base class's.
+    let paths: Set<String>
   }
 
   /// Never empty, and in the order of the tests' names.
@@ -15,6 +17,8 @@ package struct Finding: Equatable, Sendable {
   /// The leak that stands for all.
   package var leak: Leak { occurrences[0].leak }
   package var fingerprint: String { leak.fingerprint }
+  /// The paths through the same fields of other subclasses.
+  package var otherPaths: [String] { Set(occurrences.flatMap(\.paths)).subtracting([leak.pathText]).sorted() }
 }
 
 /// The findings of a whole trace.
@@ -34,7 +38,8 @@ package struct Report: Sendable {
     var occurrences: [String: [Finding.Occurrence]] = [:]
     for verdict in verdicts {
       for (fingerprint, leaks) in Dictionary(grouping: verdict.leaks, by: \.fingerprint) {
-        occurrences[fingerprint, default: []].append(.init(test: verdict.test.name, leak: leaks[0], count: leaks.count))
+        occurrences[fingerprint, default: []].append(
+          .init(test: verdict.test.name, leak: leaks[0], count: leaks.count, paths: Set(leaks.map(\.pathText))))
       }
     }
     let all = occurrences.values.map(Finding.init)

@@ -24,6 +24,9 @@ final class Life {
   /// Whether a settled state saw it finished and alive.
   var wasSeenFinished: Bool = false
   var cameBack: Bool = false
+  /// Whether it came back with a type of screen that it had shown before. If not, it may only have paused.
+  var startedOver: Bool = false
+  var shownTypes: Set<String> = []
 
   var owner: Life?
   /// The owner that was freed while the screen stayed.
@@ -60,6 +63,7 @@ final class Life {
   var isSubject: Bool { entity.isCoordinator || entity.kind == .screen }
   /// Whether it is meant to outlive its screens.
   var isKeptOnPurpose: Bool { entity.isReusable || cameBack }
+  var mayHavePaused: Bool { entity.isCoordinator && cameBack && !startedOver && !entity.isReusable }
   /// The nearest coordinator above this one that is still alive, by holding or else by opening.
   var survivingElder: Life? {
     sequence(first: self) { $0.lastParent ?? $0.opener }.prefix(TraceLimits.nesting).dropFirst().first(

@@ -2,6 +2,13 @@ import NavvizTrace
 
 /// The rules by which a screen gets its owner, in the order in which they are tried.
 struct OwnerSearch {
+  private struct Link {
+    let coordinator: Life
+    /// Whether the coordinator has the screen in a property of its own.
+    let isProperty: Bool
+    let isThroughList: Bool
+  }
+
   let replay: Replay
   let fresh: [Life]
   let justLeft: [Life]
@@ -64,9 +71,12 @@ struct OwnerSearch {
     return replay[host]
   }
 
-  /// The newest coordinator with a reference to or from the screen.
+  /// The newest coordinator with a reference to or from the screen. One that is only among the observers of something
+  /// that the screen holds comes last.
   func linked(to screen: Life, upTo newest: Int) -> Life? {
-    links(of: screen).map(\.coordinator).filter { $0.trackedOrder <= newest }.max { $0.trackedOrder < $1.trackedOrder }
+    let links = links(of: screen).filter { $0.coordinator.trackedOrder <= newest }
+    let close = links.filter { !$0.isThroughList }
+    return (close.isEmpty ? links : close).map(\.coordinator).max { $0.trackedOrder < $1.trackedOrder }
   }
 
   /// The owner of the screen beneath, of the presenter's front screen, or of the enclosing screen.
@@ -150,7 +160,7 @@ struct OwnerSearch {
   }
 
   /// The links between a screen and coordinators, without those that pass through something shared.
-  private func links(of screen: Life) -> [(coordinator: Life, isProperty: Bool)] {
+  private func links(of screen: Life) -> [Link] {
     let toScreen = screen.entity.incoming.filter { $0.source.isCoordinator && $0.source !== screen.entity }
     let fromScreen = screen.entity.outgoing.filter { $0.target.isCoordinator && $0.target !== screen.entity }
     // A router or a service that several coordinators hold leads from each of them to the screen by the same field.
@@ -158,15 +168,28 @@ struct OwnerSearch {
       edge.path.count == 1
         || !toScreen.contains { $0.source !== edge.source && $0.path.dropFirst() == edge.path.dropFirst() }
     }
-    // A delegate or a service that the screens of another flow have too does not mark this one as the target's.
+    // A delegate or a service that another coordinator, or another flow's screen, has too does not mark this one as the target's.
     let pointed = fromScreen.filter { edge in
       !edge.target.incoming.contains { other in
+        if other.source.isCoordinator, other.source !== edge.target, other.source !== screen.entity {
+          return Self.sharedEnd(of: other.path, edge.path).contains { !$0.isClosure && !$0.isInline }
+        }
         let peer = replay[other.source]
         return other.source !== screen.entity && other.source.kind == .screen && peer.owner != nil
           && peer.owner?.entity !== edge.target && edge.path.count > 1 && edge.path.last?.isClosure == false
           && other.path.last == edge.path.last && other.path.count > 1
       }
     }
-    return held.map { (replay[$0.source], $0.path.count == 1) } + pointed.map { (replay[$0.target], false) }
+    return held.map { Link(coordinator: replay[$0.source], isProperty: $0.path.count == 1, isThroughList: false) }
+      + pointed.map {
+        Link(
+          coordinator: replay[$0.target], isProperty: false,
+          isThroughList: $0.path.dropFirst().contains(where: \.isCollection))
+      }
+  }
+
+  /// The hops with which two paths both end, beyond the first of each.
+  private static func sharedEnd(of first: [Hop], _ second: [Hop]) -> [Hop] {
+    zip(first.dropFirst().reversed(), second.dropFirst().reversed()).prefix { $0 == $1 }.map(\.0)
   }
 }

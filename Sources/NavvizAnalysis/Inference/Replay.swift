@@ -125,7 +125,11 @@ final class Replay {
       var next = screen.entity.isCoordinator ? screen : screen.owner
       while let coordinator = next, coordinator.entity.isAlive {
         if coordinator.mark != mark {
-          if !coordinator.isActive { started.append(coordinator) }
+          if !coordinator.isActive {
+            started.append(coordinator)
+            let isRepeat = !coordinator.shownTypes.insert(screen.entity.type).inserted
+            if isRepeat, coordinator.wasSeenFinished { coordinator.startedOver = true }
+          }
           coordinator.site = coordinator.site ?? screen.site ?? screen.lastHost.flatMap { self[$0].site }
           coordinator.mark = mark
           inUse.append(coordinator)

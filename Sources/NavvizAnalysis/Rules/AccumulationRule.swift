@@ -13,6 +13,8 @@ final class AccumulationRule {
     var newcomers: [Edge] = []
     var rises: [(step: Int, edges: [Edge])] = []
     var hasFallen: Bool = false
+    /// Whether two members have ever shared a screen, or one has had none to serve.
+    var hasSpare: Bool = false
   }
 
   private static let risesNeeded: Int = 3
@@ -37,6 +39,7 @@ final class AccumulationRule {
       if pile.references.count < pile.settledCount { pile.hasFallen = true }
       if pile.references.count > pile.settledCount, replay.stage.count <= settledStageSize {
         pile.rises.append((replay.number, pile.newcomers.filter { pile.references[$0.target] != nil }))
+        pile.hasSpare = pile.hasSpare || !eachServesItsOwn(pile.rises.flatMap(\.edges).map(\.target))
       }
       (pile.settledCount, pile.newcomers) = (pile.references.count, [])
     }
@@ -46,7 +49,7 @@ final class AccumulationRule {
 
   /// Each object that piled up, with the reference that holds it and the step at which it came.
   func results(excluding covered: Set<Life>) -> [(edge: Edge, step: Int)] {
-    let surplus = piles.values.filter { !$0.hasFallen }.flatMap { pile -> [(edge: Edge, step: Int)] in
+    let surplus = piles.values.filter { !$0.hasFallen && $0.hasSpare }.flatMap { pile -> [(edge: Edge, step: Int)] in
       let rises = pile.rises.map { rise in
         rise.edges.filter { isSurplus(replay[$0.target]) && !covered.contains(replay[$0.target]) }.map {
           ($0, rise.step)
@@ -61,6 +64,18 @@ final class AccumulationRule {
     let members = Set(surplus.map(\.edge.target))
     return surplus.sorted { rank($0.edge) < rank($1.edge) }
       .filter { !members.contains($0.edge.source) && seen.insert($0.edge.target).inserted }
+  }
+
+  /// Whether each is a coordinator that is linked to a controller on stage to which none of the others is, as when each
+  /// tab gets one at its first selection.
+  private func eachServesItsOwn(_ members: [Entity]) -> Bool {
+    let served = Set(members).map { member -> Set<Entity> in
+      guard member.isCoordinator else { return [] }
+      let links = (member.incoming + member.outgoing).filter { !$0.path.contains(where: \.isCollection) }
+      return Set(links.map { $0.source === member ? $0.target : $0.source }.filter { replay[$0].isOnStage })
+    }
+    let counts = Dictionary(served.joined().map { ($0, 1) }, uniquingKeysWith: +)
+    return served.allSatisfy { $0.contains { counts[$0] == 1 } }
   }
 
   /// One that is put to use later was made ahead of time, and has not piled up.

@@ -42,7 +42,10 @@ final class EarlyReleaseRule {
 
     pending = pending.compactMap { release in
       var release = release
-      release.pointers.removeAll { !replay[$0.source].isOnStage || isRepointed($0) }
+      release.pointers.removeAll { pointer in
+        let screen = replay[pointer.source]
+        return !screen.isOnStage || screen.root?.layout.isHidden == true || isRepointed(pointer)
+      }
       release.hasTestGoneOn = release.hasTestGoneOn || step.wasAwaited && step.phase == .body
       guard !release.pointers.isEmpty else { return nil }
       guard release.hasTestGoneOn || release.parent?.entity.isAlive == true else { return release }

@@ -59,8 +59,15 @@ final class OrphanRule {
 
   /// The orphans, without those that fold into another.
   func results() -> [Suspicion] {
-    let all = confirmed.merging(open) { first, _ in first }.filter { life, suspicion in
-      !life.isKeptOnPurpose && !suspicion.path.via.contains { replay[$0].isKeptOnPurpose }
+    let held = confirmed.merging(open) { first, _ in first }
+    // One flow that came back may be kept for that. Several that each ran once, with a pause, are not.
+    let paused = Dictionary(grouping: held.values.filter(\.life.mayHavePaused)) {
+      [$0.path.holder?.id, $0.life.entity.type] + $0.path.hops.map(\.declaration)
+    }
+    let repeated = Set(paused.values.filter { $0.count > 1 }.joined().map(\.life))
+    func isExcused(_ life: Life) -> Bool { life.isKeptOnPurpose && !repeated.contains(life) }
+    let all = held.filter { life, suspicion in
+      !isExcused(life) && !suspicion.path.via.contains { isExcused(replay[$0]) }
     }
     var containers: Set<Entity> = []
     return all.values.sorted { $0.life.entity.index < $1.life.entity.index }.filter { suspicion in
@@ -120,7 +127,9 @@ final class OrphanRule {
     for life in unsure where life.entity.isAlive && life.isFinished && confirmed[life] == nil {
       life.wasSeenFinished = true
       let since = open.removeValue(forKey: life)?.since ?? replay.number
-      guard let exit = life.exit, !life.isKeptOnPurpose, !isCached(life), let path = path(to: life) else { continue }
+      guard let exit = life.exit, !life.isKeptOnPurpose || life.mayHavePaused, !isCached(life),
+        let path = path(to: life)
+      else { continue }
       let ancestors = (life.entity.isCoordinator ? life.parent : life.owner).map { [$0] + $0.ancestors } ?? []
       open[life] = Suspicion(life: life, exit: exit, path: path, since: since, ancestors: ancestors)
       for edge in path.edges { dependents[edge.source, default: []].append(life) }

@@ -23,6 +23,8 @@ extension Outcome {
         let others = finding.occurrences.count > 1 ? ", and \(counted(finding.occurrences.count - 1, "more test"))" : ""
         let facts = [
           "Path: " + (hops.isEmpty ? leak.pathText : (hops + [escape(leak.subject)]).joined(separator: " → ")),
+          finding.otherPaths.isEmpty
+            ? nil : "Also: " + escape(finding.otherPaths.prefix(Self.markdownLimit).joined(separator: "; ")),
           "What: " + escape(leak.explanation), "Test: " + escape(finding.occurrences[0].summary) + others,
           finding.site.map { "Source: " + escape($0.description) }, "Fix: " + escape(leak.fix),
           "Fingerprint: `\(leak.fingerprint)` (\(leak.kind.rawValue))",

@@ -47,6 +47,7 @@ extension Outcome {
     return .object([
       "kind": .string(leak.kind.rawValue), "subject": .string(leak.subject), "fingerprint": .string(leak.fingerprint),
       "path": .strings(leak.path.map(\.description)), "suspect": leak.suspectIndex.map(JSONValue.number),
+      "otherPaths": finding.otherPaths.isEmpty ? nil : .strings(finding.otherPaths),
       "message": .string(leak.headline), "explanation": .string(leak.explanation), "fix": .string(leak.fix),
       "site": .optional(finding.site?.description), "reason": .optional(reason),
       "occurrences": occurrences

@@ -65,6 +65,7 @@ struct TextReport {
       let marks = String(repeating: "^", count: Escape.visible(leak.path[suspect].description).count)
       lines.append(String(repeating: " ", count: 8 + indent) + style(marks, .red))
     }
+    lines += finding.otherPaths.prefix(Self.listLimit).map { "  also  " + style($0) }
     lines.append("  what  " + style(leak.explanation))
     if let site = leak.actionSite, site != finding.site { lines.append("        " + style(site.description)) }
     lines += finding.occurrences.prefix(3).map { "  test  " + style($0.summary) }

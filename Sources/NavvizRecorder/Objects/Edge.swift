@@ -7,12 +7,15 @@ final class Route {
   let hops: [Hop]
   /// False if it goes through a list behind another object, which may be one that all tests share.
   let isClose: Bool
+  /// Whether it goes through a property of another object.
+  let crossesObject: Bool
   let sortKey: String
 
   fileprivate init(number: Int, hops: [Hop]) {
     self.number = number
     self.hops = hops
     isClose = !hops.dropFirst().contains { $0.isCollection }
+    crossesObject = hops.dropFirst().contains { !$0.isClosure && !$0.isInline }
     sortKey = hops.map(\.description).joined()
   }
 

@@ -26,6 +26,8 @@ final class Node {
   /// Nil unless it is a coordinator.
   var description: Description?
   var layout: Layout = Layout()
+  /// For a window. UIKit makes one hidden, and many tests leave it so.
+  var wasVisible: Bool = false
   weak var statedParent: Node?
   var statedChildren: ChildList = ChildList()
   /// The call site of a push or presentation that was put off.

@@ -12,7 +12,7 @@ extension Timeline {
       index += 1
       guard node.kind != .object, node.kind != .testCase, let object = node.handle.object else { continue }
       var guests: [Node] = []
-      let layout = layout(of: object, kind: node.kind) { guest in
+      let layout = layout(of: object, node: node) { guest in
         guests.append(self.node(for: guest))
         return guests[guests.count - 1].id
       }
@@ -38,12 +38,13 @@ extension Timeline {
   }
 
   @MainActor
-  private func layout(of object: AnyObject, kind: ObjectKind, id: (UIViewController) -> ObjectID) -> Layout {
+  private func layout(of object: AnyObject, node: Node, id: (UIViewController) -> ObjectID) -> Layout {
     var layout = Layout()
+    let kind = node.kind
     guard kind != .window else {
-      if let root = unsafeDowncast(object, to: UIWindow.self).rootViewController, root.parent == nil {
-        layout.children = [id(root)]
-      }
+      let window = unsafeDowncast(object, to: UIWindow.self)
+      if let root = window.rootViewController, root.parent == nil { layout.children = [id(root)] }
+      if window.isHidden { layout.isHidden = node.wasVisible } else { node.wasVisible = true }
       return layout
     }
     let controller = unsafeDowncast(object, to: UIViewController.self)

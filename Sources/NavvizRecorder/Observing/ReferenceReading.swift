@@ -85,16 +85,19 @@ extension Timeline {
     while index < count {
       let link = scan.links[index]
       index += 1
-      // Only a link between a coordinator and a controller says anything about who owns what.
+      // Only a link from or to a coordinator says anything about who owns what.
       guard let target = link.strength == .weak ? recorder.nodesByWeakKey[link.key] : recorder.nodes[link.key],
         target !== node,
-        node.isCoordinator && target.kind != .object || target.isCoordinator && node.kind.isController
+        node.isCoordinator || target.isCoordinator && node.kind.isController
       else { continue }
       let route = recorder.routes.route(for: link.path)
-      // From a coordinator, a link adds nothing beside a strong reference, and one through a router's list of screens
-      // leads there from every coordinator that shares the router.
-      if node.kind == .object, !route.isClose || scan.references.contains(where: { $0.target == target.address }) {
-        continue
+      if node.kind == .object {
+        // One through a router's list leads there from every coordinator that shares the router.
+        guard route.isClose else { continue }
+        // To a coordinator, it shows that the object on the way is shared. To a controller, a strong one says it all.
+        let isNews =
+          target.kind == .object ? route.crossesObject : !scan.references.contains { $0.target == target.address }
+        guard isNews else { continue }
       }
       body(Edge(to: target, strength: link.strength == .weak ? .weak : .unowned, route: route))
     }

@@ -10,6 +10,8 @@ enum TestEnding {
   /// How long a survivor gets to go by itself: a request may still be running. A cycle seldom ends that way.
   private static let graceWhenHeldFromOutside: TimeInterval = 2
   private static let graceInCycle: TimeInterval = 0.25
+  /// How long an app gets to let go of a flow after an exit that navviz made, where no test can add a wait.
+  private static let graceAfterExit: TimeInterval = 1
   private static let drainLimit: TimeInterval = 5
   /// The bugs that have outlasted their grace once, and are not waited for again.
   private static var knownLeaks: Set<String> = []
@@ -39,13 +41,34 @@ enum TestEnding {
         awaited.append((timeline, leak, Date() + (leak.path.isEmpty ? graceWhenHeldFromOutside : graceInCycle)))
       }
     }
-    while awaited.contains(where: { $0.deadline > Date() && $0.timeline.isAlive($0.leak.object) }) {
-      // A cancelled test cannot sleep, and then waits no longer.
-      guard (try? await Task.sleep(nanoseconds: 5_000_000)) != nil else { break }
-    }
+    await sleep { awaited.contains { $0.deadline > Date() && $0.timeline.isAlive($0.leak.object) } }
     for (timeline, leak, _) in awaited {
       if timeline.isAlive(leak.object) { knownLeaks.insert(leak.fingerprint) }
       timeline.lookAtSurvivors(baseTestCase: XCTestCase.self, as: .update)
+    }
+  }
+
+  /// Gives the orphans that navviz's own exits left time to go by themselves.
+  static func awaitCleanUp(in timeline: Timeline, as user: NavigationDriver, onlyBackOut: Bool) async {
+    func orphans() -> [Leak] {
+      ((try? Verdict(timeline.snapshot))?.leaks ?? []).filter { leak in
+        isInDoubt(leak) && (leak.isBackOut || !onlyBackOut) && timeline.isAlive(leak.object)
+      }
+    }
+    let (awaited, deadline) = (orphans(), Date() + graceAfterExit)
+    guard !awaited.isEmpty else { return }
+    await timeline.settle { await sleep { deadline > Date() && awaited.contains { timeline.isAlive($0.object) } } }
+    await user.settle()
+    knownLeaks.formUnion(orphans().map(\.fingerprint))
+  }
+
+  /// Whether an orphan of this kind has yet to outlast its grace.
+  static func isInDoubt(_ leak: Leak) -> Bool { leak.kind == .orphaned && !knownLeaks.contains(leak.fingerprint) }
+
+  private static func sleep(while condition: () -> Bool) async {
+    while condition() {
+      // A cancelled test cannot sleep, and then waits no longer.
+      guard (try? await Task.sleep(nanoseconds: 5_000_000)) != nil else { return }
     }
   }
 

@@ -19,7 +19,10 @@ struct BackOut {
       await user.settle()
       var tried: Set<ObjectIdentifier> = []
       var gestures = 0
-      while gestures < Self.gestureLimit, await leaveSomething(as: user, tried: &tried) { gestures += 1 }
+      while gestures < Self.gestureLimit, await leaveSomething(as: user, tried: &tried) {
+        gestures += 1
+        await TestEnding.awaitCleanUp(in: timeline, as: user, onlyBackOut: true)
+      }
       if gestures == Self.gestureLimit { timeline.note("--back-out stopped after \(gestures) gestures.") }
     }
   }

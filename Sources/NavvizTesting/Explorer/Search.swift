@@ -86,9 +86,16 @@ final class Search {
     }
   }
 
-  /// Runs the app in a timeline of its own, and judges it.
+  /// Waiting for late clean-up means judging after every move, so it is done only where a quick run left an orphan.
   private func attempt(_ moves: [Move], repeatsRoundTrip: Bool) async -> Run {
     runCount += 1
+    let quick = await attempt(moves, repeatsRoundTrip: repeatsRoundTrip, isPatient: false)
+    guard quick.verdict?.leaks.contains(where: TestEnding.isInDoubt) == true else { return quick }
+    return await attempt(moves, repeatsRoundTrip: repeatsRoundTrip, isPatient: true)
+  }
+
+  /// Runs the app in a timeline of its own, and judges it.
+  private func attempt(_ moves: [Move], repeatsRoundTrip: Bool, isPatient: Bool) async -> Run {
     var made: Timeline?
     var outer: Timeline?
     Recorder.shared.exclusively {
@@ -98,7 +105,7 @@ final class Search {
     }
     guard let timeline = made else { return Run() }
     var run = await Attribution.$scoped.withValue(timeline) {
-      let run = await drive(moves, repeatsRoundTrip: repeatsRoundTrip, in: timeline)
+      let run = await drive(moves, repeatsRoundTrip: repeatsRoundTrip, isPatient: isPatient, in: timeline)
       await TestEnding.judgeSurvivors(of: [timeline])
       return run
     }
@@ -109,13 +116,14 @@ final class Search {
     return run
   }
 
-  private func drive(_ moves: [Move], repeatsRoundTrip: Bool, in timeline: Timeline) async -> Run {
+  private func drive(_ moves: [Move], repeatsRoundTrip: Bool, isPatient: Bool, in timeline: Timeline) async -> Run {
     let session = await explorer.start()
     session.user.givesCallSites = false
     var run = Run(states: [session.state])
     func make(_ moves: [Move]) async -> Bool {
       for move in moves {
         guard (try? await session.make(move)) != nil else { return false }
+        if isPatient { await TestEnding.awaitCleanUp(in: timeline, as: session.user, onlyBackOut: false) }
         run.moves.append(move)
         run.states.append(session.state)
       }

@@ -43,10 +43,12 @@ package struct Layout: Equatable, Sendable {
   package var delegate: String?
   /// Whether a stack's back button is hidden or replaced.
   package var hidesBack: Bool
+  /// Whether a window that was visible has been hidden.
+  package var isHidden: Bool
 
   package init(
     children: [ObjectID] = [], selected: Int? = nil, titles: [String] = [], presented: ObjectID? = nil,
-    isSheet: Bool = false, delegate: String? = nil, hidesBack: Bool = false
+    isSheet: Bool = false, delegate: String? = nil, hidesBack: Bool = false, isHidden: Bool = false
   ) {
     self.children = children
     self.selected = selected
@@ -55,6 +57,7 @@ package struct Layout: Equatable, Sendable {
     self.isSheet = isSheet
     self.delegate = delegate
     self.hidesBack = hidesBack
+    self.isHidden = isHidden
   }
 }
 

@@ -117,6 +117,7 @@ package struct TraceWriter {
     add("sheet", if: layout.isSheet)
     add("delegate", layout.delegate)
     add("hidesBack", if: layout.hidesBack)
+    add("hidden", if: layout.isHidden)
   }
 
   private mutating func add(_ reference: Reference, as operation: String) {

@@ -73,7 +73,7 @@ struct WireStep: Decodable {
 private struct WireChange: Decodable {
   private enum CodingKeys: String, CodingKey {
     case op, id, to, kind, inherited, name, reusable, strength, path
-    case children, selected, titles, presented, sheet, delegate, hidesBack
+    case children, selected, titles, presented, sheet, delegate, hidesBack, hidden
   }
 
   /// Nil for a kind of change that a later version added.
@@ -101,7 +101,8 @@ private struct WireChange: Decodable {
         selected: container.decodeIfPresent(Int.self, forKey: .selected),
         titles: container.decodeIfPresent([String].self, forKey: .titles) ?? [],
         presented: container.optionalName(.presented), isSheet: container.flag(.sheet),
-        delegate: container.optionalName(.delegate), hidesBack: container.flag(.hidesBack))
+        delegate: container.optionalName(.delegate), hidesBack: container.flag(.hidesBack),
+        isHidden: container.flag(.hidden))
       model = try .layout(container.name(.id), layout)
     case "free": model = try .free(container.name(.id))
     case "parent": model = try .parent(container.name(.id), container.optionalName(.to))

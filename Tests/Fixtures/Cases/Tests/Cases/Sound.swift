@@ -204,6 +204,48 @@ struct Sound {
     #expect(app.parent.childCoordinators.isEmpty)
   }
 
+  @Test func overlayWindowIsOnlyHidden() async {
+    let (app, window) = (await App(), UIWindow())
+    do {
+      let (child, screen) = (Child(router: Router()), DetailScreen())
+      app.parent.addChild(child)
+      screen.weakDelegate = child
+      window.rootViewController = screen
+    }
+    await app.user.settle()
+    window.isHidden = true
+    app.parent.childCoordinators = []
+    await app.user.settle()
+    #expect(window.rootViewController != nil)
+  }
+
+  @Test func eachTabGetsACoordinatorAtItsFirstSelection() async throws {
+    let (app, tabs) = (await App(), UITabBarController())
+    tabs.viewControllers = (0..<4).map { _ in DetailScreen() }
+    app.user.window.rootViewController = tabs
+    for index in 0..<4 {
+      try await app.user.tapTab(index)
+      app.parent.addChild(Child(router: Router()))
+      (tabs.selectedViewController as? Screen)?.weakDelegate = app.parent.childCoordinators.last
+    }
+    await app.user.settle()
+    #expect(app.parent.childCoordinators.count == 4)
+  }
+
+  @Test func flowIsRemovedSoonAfterItsExit() async {
+    let app = await App()
+    let child = Child(router: app.parent.router)
+    app.parent.addChild(child)
+    app.parent.router.push(DetailScreen()) { [weak parent = app.parent] in
+      Task {
+        try await Task.sleep(nanoseconds: 30_000_000)
+        parent?.childCoordinators = []
+      }
+    }
+    await app.user.settle()
+    #expect(app.parent.childCoordinators == [child])
+  }
+
   @Test func pushesWaitForEachOther() async throws {
     let app = await App()
     for _ in 1...3 { app.parent.push(removesChild: true) }
