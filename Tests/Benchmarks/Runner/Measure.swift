@@ -33,10 +33,17 @@ func run(_ command: String) -> Cost {
   #endif
 }
 
-/// Runs some measurements in turn, several times, and returns the median of each.
-func alternate(times: Int, _ measurements: () -> Cost...) -> [Cost] {
-  let rounds = (0..<times).map { _ in measurements.map { $0() } }
-  return measurements.indices.map { index in rounds.map { $0[index] }.sorted { $0.seconds < $1.seconds }[times / 2] }
+/// Runs two measurements in turn, several times, and returns the pair whose ratio is the median. A machine's speed
+/// drifts less within a pair than between pairs.
+func alternate(times: Int, _ first: () -> Cost, _ second: () -> Cost) -> [Cost] {
+  let pairs = (0..<times).map { _ in [first(), second()] }
+  return pairs.sorted { $0[0].seconds / $0[1].seconds < $1[0].seconds / $1[1].seconds }[times / 2]
+}
+
+/// Measures a command after another, which is not measured, has cleared its way.
+func fresh(_ cleanUp: String, _ command: String) -> Cost {
+  run(cleanUp)
+  return run(command)
 }
 
 func report(_ name: String, _ ratio: Double, atMost: Double? = nil, atLeast: Double? = nil, detail: String) {

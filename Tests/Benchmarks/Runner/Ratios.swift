@@ -32,7 +32,7 @@ func routing() {
 func recording() {
   for (framework, flags, cases) in [("XCTest", "", 0), ("Swift Testing", "--skip ManyTests", 200)] {
     let command = "\(workload(tests: cases, rounds: 3)) swift test --skip-build --package-path \(package) \(flags)"
-    let costs = alternate(times: 9, { record(command, to: "record") }, { run(command) })
+    let costs = alternate(times: 15, { record(command, to: "record") }, { run(command) })
     report(
       "`record --no-svg` on 200 \(framework) tests, against the bare run", costs[0].seconds / costs[1].seconds,
       atMost: 2,
@@ -45,10 +45,6 @@ func rendering() {
     let steps = stepCount(
       record("\(workload(tests: 1, rounds: rounds, tabs: tabs, depth: depth)) \(runner)", to: "render"))
     run("rm -rf \(work)/dot && \(navviz) render \(work)/render --format dot -o \(work)/dot")
-    func fresh(_ cleanUp: String, _ command: String) -> Cost {
-      run(cleanUp)
-      return run(command)
-    }
     let costs = alternate(
       times: 3, { fresh("rm -rf \(work)/svg", "\(navviz) render \(work)/render -o \(work)/svg") },
       { fresh("rm -f \(work)/dot/snapshots/*/*.svg", "dot -Tsvg -O \(work)/dot/snapshots/*/*.dot") })
@@ -84,10 +80,10 @@ func scaling() {
     let commands: KeyValuePairs<String, (Int) -> Cost> = [
       "record": { record(load($0), to: "x\($0)") }, "check": { run("\(navviz) check \(work)/x\($0)") },
       "diff": { run("\(navviz) diff \(work)/x\($0) \(work)/x\($0)") },
-      "render": { run("\(navviz) render \(work)/x\($0) -o \(work)/svg\($0)") },
+      "render": { fresh("rm -rf \(work)/svg\($0)", "\(navviz) render \(work)/x\($0) -o \(work)/svg\($0)") },
     ]
     for (command, measure) in commands {
-      let costs = alternate(times: 3, { measure(10) }, { measure(1) })
+      let costs = alternate(times: 5, { measure(10) }, { measure(1) })
       let (time, memory) = (costs[0].seconds / costs[1].seconds, costs[0].bytes / costs[1].bytes)
       report(
         "`\(command)` at 10× the \(name)", max(time, memory), atMost: 12,
