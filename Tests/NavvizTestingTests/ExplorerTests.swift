@@ -138,7 +138,8 @@ struct ExplorerTests {
         }
       }
     }
-    let open = NavigationAction("Open", on: Home.self, when: { $0.stack.viewControllers.count == 1 }) { home in
+    let isAtRoot: @MainActor (Home) -> Bool = { $0.stack.viewControllers.count == 1 }
+    let open = NavigationAction("Open", on: Home.self, when: isAtRoot) { home in
       let page = Leaving()
       (home.child, page.home) = (Slow(), home)
       home.child?.page = page
