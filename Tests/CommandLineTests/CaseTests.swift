@@ -54,9 +54,7 @@ struct CaseTests {
       report.verdicts
         == Dictionary(uniqueKeysWithValues: Self.leaks.map { ("Cases.Leaks/\($0)(mended:) [false]", [$1]) }))
     #expect(try scratch.trace().tests.count == 2 * Self.leaks.count)
-    // These two twins let go of the flow only once the stage has settled.
-    let late = ["unlinkedScreenIsPresentedOnTheStack", "eachFlowPausesBetweenItsScreens"]
-    #expect(report.notes.filter { !late.contains(where: $0.test.contains) }.map(\.message) == [])
+    #expect(report.notes.map(\.message) == [])
 
     let occurrences = (report.findings ?? []).flatMap(\.occurrences)
     #expect(occurrences.first { $0.test.contains("sheetIsSwipedDown") }?.action == "swipe down on DetailScreen")

@@ -21,10 +21,10 @@ extension Leaks {
   @Test(arguments: [false, true]) func unlinkedScreenIsPresentedOnTheStack(mended: Bool) async throws {
     let app = await App()
     app.parent.addChild(Child(router: app.parent.router))
-    app.stack.present(DetailScreen(), animated: true)
+    app.parent.router.present(DetailScreen()) { [weak parent = app.parent] in
+      if mended { parent?.childCoordinators = [] }
+    }
     try await app.user.swipeDown()
-    if mended { app.parent.childCoordinators = [] }
-    await app.user.settle()
     #expect(app.stack.presentedViewController == nil)
   }
 
@@ -35,12 +35,12 @@ extension Leaks {
       for isFirst in [true, false] {
         let screen = isFirst ? DetailScreen() : Screen()
         screen.weakDelegate = app.parent.childCoordinators.last
-        app.stack.pushViewController(screen, animated: true)
+        app.parent.router.push(screen) { [weak parent = app.parent] in
+          if mended, !isFirst { parent?.childCoordinators = [] }
+        }
         try await app.user.tapBack()
       }
-      if mended { app.parent.childCoordinators = [] }
     }
-    await app.user.settle()
     #expect(app.parent.childCoordinators.count == (mended ? 0 : 2))
   }
 
