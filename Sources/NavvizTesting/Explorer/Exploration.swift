@@ -42,7 +42,7 @@ public struct Exploration: Sendable, CustomStringConvertible {
   public let findings: [Finding]
   /// How many distinct states were reached.
   public let stateCount: Int
-  /// How many times the app was built and driven.
+  /// How many runs were made. One that was made again to wait for late clean-up counts once.
   public let runCount: Int
   /// Whether every move was tried in every state. If not, the budget ran out or the app did not repeat itself.
   public let isComplete: Bool

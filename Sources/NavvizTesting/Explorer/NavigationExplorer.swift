@@ -7,7 +7,7 @@ import PortableUIKit
 public struct NavigationExplorer {
   /// Where a search stops.
   public struct Budget: Sendable {
-    /// How many times the app may be built and driven.
+    /// How many runs there may be. Each builds the app and drives it.
     public var runs: Int
     /// How many screens of one type may be open at once in a state that is searched further.
     public var repeats: Int
