@@ -53,7 +53,7 @@ extension Navviz {
     call.kind = kind
     if let subject { call.subject = UnsafeRawPointer(Unmanaged.passUnretained(subject).toOpaque()) }
     if let other { call.other = UnsafeRawPointer(Unmanaged.passUnretained(other).toOpaque()) }
-    if let file, file.hasPointerRepresentation { (call.file, call.line) = (file.utf8Start, Int(bitPattern: line)) }
+    if let file, file.hasPointerRepresentation { (call.file, call.line) = (file.utf8Start, Int(clamping: line)) }
     if let text {
       text.withCString { characters in
         call.text = characters

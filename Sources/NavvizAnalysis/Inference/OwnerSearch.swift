@@ -168,11 +168,12 @@ struct OwnerSearch {
       edge.path.count == 1
         || !toScreen.contains { $0.source !== edge.source && $0.path.dropFirst() == edge.path.dropFirst() }
     }
-    // A delegate or a service that another coordinator, or another flow's screen, has too does not mark this one as the target's.
+    // A delegate or a service that another coordinator, or another flow's screen, has too does not mark this one as
+    // the target's.
     let pointed = fromScreen.filter { edge in
       !edge.target.incoming.contains { other in
         if other.source.isCoordinator, other.source !== edge.target, other.source !== screen.entity {
-          return Self.sharedEnd(of: other.path, edge.path).contains { !$0.isClosure && !$0.isInline }
+          return Self.sharedEnd(of: other.path, edge.path).contains(where: \.isObjectProperty)
         }
         let peer = replay[other.source]
         return other.source !== screen.entity && other.source.kind == .screen && peer.owner != nil
@@ -181,11 +182,7 @@ struct OwnerSearch {
       }
     }
     return held.map { Link(coordinator: replay[$0.source], isProperty: $0.path.count == 1, isThroughList: false) }
-      + pointed.map {
-        Link(
-          coordinator: replay[$0.target], isProperty: false,
-          isThroughList: $0.path.dropFirst().contains(where: \.isCollection))
-      }
+      + pointed.map { Link(coordinator: replay[$0.target], isProperty: false, isThroughList: $0.path.passesOthersList) }
   }
 
   /// The hops with which two paths both end, beyond the first of each.

@@ -48,6 +48,7 @@ package final class HeapReader {
   package func watch(_ object: UInt, in scan: HeapScan) {
     let layout = table.layout(ofObjectWithHeader: navviz_snapshot_peek(scan.snapshot, object, 0))
     _ = navviz_snapshot_add(scan.snapshot, object, layout.start, min(layout.end, limits.bytesPerObject))
+    // This forgets the peek, which would be stale by the next call.
     navviz_snapshot_set_source(scan.snapshot, nil)
   }
 

@@ -14,8 +14,8 @@ final class Route {
   fileprivate init(number: Int, hops: [Hop]) {
     self.number = number
     self.hops = hops
-    isClose = !hops.dropFirst().contains { $0.isCollection }
-    crossesObject = hops.dropFirst().contains { !$0.isClosure && !$0.isInline }
+    isClose = !hops.passesOthersList
+    crossesObject = hops.dropFirst().contains(where: \.isObjectProperty)
     sortKey = hops.map(\.description).joined()
   }
 

@@ -16,8 +16,9 @@ extension Timeline {
       other.needsResolving = true
     }
     node.needsResolving = true
-    if isNew { settling.noteCoordinator() }
-    if isNew { record(Step(.create, site: site), subject: object) } else { stir() }
+    guard isNew else { return stir() }
+    settling.noteCoordinator()
+    record(Step(.create, site: site), subject: object)
   }
 
   /// Notes a fact, which is written with the next step.

@@ -103,9 +103,16 @@ package struct Hop: Hashable, Sendable, CustomStringConvertible {
   }
 
   package var isClosure: Bool { field == nil }
+  /// Whether this is a property of an object, as against a struct's field or a closure's captures.
+  package var isObjectProperty: Bool { !isClosure && !isInline }
   package var description: String { field.map { "\(type).\($0)" } ?? type }
   /// The hop by its declaration, which does not change when a subclass is renamed.
   package var declaration: String { field.map { "\(declaringType).\($0)" } ?? type }
+}
+
+extension [Hop] {
+  /// Whether the path goes through a list behind its first hop, which others may share.
+  package var passesOthersList: Bool { dropFirst().contains(where: \.isCollection) }
 }
 
 extension ObjectID {
