@@ -83,20 +83,26 @@ let package: Package = Package(
       name: "navviz", dependencies: ["NavvizExport", "NavvizAnalysis", "NavvizTrace"], exclude: ["install.sh"],
       swiftSettings: graphvizSwiftSettings),
 
-    // Tests.
-    .executableTarget(name: "HeapShapes", dependencies: ["NavvizHeap"], path: "Tests/HeapShapes"),
-    .executableTarget(name: "HolderShapes", dependencies: ["NavvizHeap"], path: "Tests/HolderShapes"),
-    .executableTarget(name: "RoutingBenchmark", dependencies: ["NavvizRouting"], path: "Tests/Benchmarks/Routing"),
-    .executableTarget(name: "Benchmarks", path: "Tests/Benchmarks/Runner"),
+    // Unit tests. Those that start a compiler or a browser are the package in Tests/EndToEnd.
     .testTarget(name: "TestSupport", dependencies: ["NavvizTesting", "CNavvizTesting", "NavvizRouting"]),
-    .testTarget(name: "UIKitConformanceTests", dependencies: ["PortableUIKit", "NavvizTesting", "CNavvizTesting"]),
+    .testTarget(name: "HeadlessUIKitTests", dependencies: ["TestSupport"]),
+    .testTarget(name: "PortableUIKitTests", dependencies: ["PortableUIKit", "NavvizTesting", "CNavvizTesting"]),
+    .testTarget(name: "NavvizHooksTests", dependencies: ["TestSupport"]),
     .testTarget(name: "NavvizRoutingTests", dependencies: ["TestSupport"]),
     .testTarget(name: "NavvizHeapTests", dependencies: ["TestSupport"]),
+    .testTarget(name: "NavvizRecorderTests", dependencies: ["TestSupport"]),
     .testTarget(name: "NavvizTestingTests", dependencies: ["TestSupport"]),
+    .testTarget(name: "NavvizTraceTests", dependencies: ["TestSupport"]),
     .testTarget(name: "NavvizAnalysisTests", dependencies: ["TestSupport"]),
     .testTarget(
       name: "NavvizExportTests", dependencies: ["TestSupport", "NavvizExport"], swiftSettings: graphvizSwiftSettings),
-    .testTarget(
-      name: "CommandLineTests", dependencies: ["TestSupport", "navviz"], swiftSettings: graphvizSwiftSettings),
+    .testTarget(name: "navvizTests", dependencies: ["TestSupport", "navviz"], swiftSettings: graphvizSwiftSettings),
   ]
 )
+
+// CI sets this. Unlike a flag, it reaches every package that builds navviz there, so that they can share one build.
+if Context.environment["NAVVIZ_WARNINGS_AS_ERRORS"] == "1" {
+  for target in package.targets where target.type != .system {
+    target.swiftSettings = (target.swiftSettings ?? []) + [.treatAllWarnings(as: .error)]
+  }
+}

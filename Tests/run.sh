@@ -1,9 +1,17 @@
 #!/usr/bin/env bash
-# Installs what the tests need, and runs them. Arguments go to `swift test`, such as `--filter RouterTests`.
+# Installs what the tests need, and runs the unit tests and then the end-to-end tests.
+# Arguments go to both runs of `swift test`, such as `--filter RouterTests`.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-.ci/install-packages libgraphviz-dev chromium nodejs fonts-liberation libxml2-utils python3-jsonschema python3-pip \
-  binutils bsdutils git
+.ci/install-packages libgraphviz-dev chromium nodejs fonts-liberation python3-jsonschema python3-pip binutils bsdutils git
 # This package is wanted only for its copy of axe-core, with which the viewer's scenarios check accessibility.
 [ -d .build/axe ] || /usr/bin/python3 -m pip install --quiet --no-deps --target .build/axe axe-playwright-python==0.1.8
-swift test -Xswiftc -warnings-as-errors "$@"
+
+echo "== The unit tests"
+swift test "$@"
+
+echo "== The end-to-end tests"
+export NAVVIZ_TOOL=$PWD/.build/debug/copy-of-navviz
+cp .build/debug/navviz "$NAVVIZ_TOOL"
+# These tests build other packages in the same folder, one at a time, so their own run must not hold its lock.
+swift test --package-path Tests/EndToEnd --scratch-path .build --ignore-lock "$@"

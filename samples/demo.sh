@@ -11,10 +11,12 @@ navviz=$(swift build --package-path "$root" --show-bin-path)/navviz
 
 cd "$root"
 out=.navviz/demo
+# In navviz's own build folder, the shop's tests reuse the modules that the tool has just compiled.
+run_tests=(swift test --package-path samples/Shop --scratch-path "$root/.build")
 echo "== Recording the sound shop"
-SHOP_LEAK=0 "$navviz" record --fail-on-leak -o $out/sound -- swift test --package-path samples/Shop
+SHOP_LEAK=0 "$navviz" record --fail-on-leak -o $out/sound -- "${run_tests[@]}"
 echo "== Recording the leaky shop"
-SHOP_LEAK=1 "$navviz" record -o $out/leaky -- swift test --package-path samples/Shop
+SHOP_LEAK=1 "$navviz" record -o $out/leaky -- "${run_tests[@]}"
 
 echo "== navviz diff $out/sound $out/leaky -o $out/diff"
 status=0

@@ -14,7 +14,7 @@ def check(platform):
     print(f"== Compiling for {platform.triple}", flush=True)
     navviz = Package(REPOSITORY, platform)
     libraries = with_dependencies(target for name in navviz.libraries for target in navviz.product(name))
-    clients = [navviz.target(name) for name in navviz.descriptions if name.endswith("ConformanceTests")]
+    clients = [navviz.target("PortableUIKitTests")]
     for manifest in sorted(REPOSITORY.glob("samples/*/Package.swift")):
         # A sample has its leaks behind a compilation condition, which an environment variable turns on.
         conditions = re.findall(r'\.define\("(\w+)"', manifest.read_text())

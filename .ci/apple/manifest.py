@@ -99,6 +99,6 @@ class Package:
                 flags += [flag for flag in payload["_0"] if flag != "-O"]
             elif kind == "swiftLanguageMode":
                 flags += ["-swift-version", payload["_0"]]
-            else:
+            elif kind != "treatAllWarnings":
                 raise Failure(f"{description['name']} has the setting {kind}. Add its flags to {__file__}.")
         return flags

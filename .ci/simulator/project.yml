@@ -24,7 +24,7 @@ targets:
       INFOPLIST_KEY_UILaunchScreen_Generation: YES
       SWIFT_ACTIVE_COMPILATION_CONDITIONS: $(inherited) $(SHOP_CONDITIONS)
     scheme:
-      testTargets: [ShopTests, UIKitConformanceTests]
+      testTargets: [ShopTests, PortableUIKitTests]
   ShopTests:
     type: bundle.unit-test
     platform: iOS
@@ -32,10 +32,10 @@ targets:
     dependencies:
       - { target: Shop }
       - { package: navviz, products: [NavvizKit, NavvizTestKit] }
-  UIKitConformanceTests:
+  PortableUIKitTests:
     type: bundle.unit-test
     platform: iOS
-    sources: [../../Tests/UIKitConformanceTests]
+    sources: [../../Tests/PortableUIKitTests]
     dependencies:
       - { target: Shop }
       - { package: navviz, products: [NavvizKit, NavvizTestKit] }

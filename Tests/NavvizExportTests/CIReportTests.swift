@@ -23,12 +23,10 @@ struct CIReportTests {
     #expect(listsTheRest == (leaks > 10))
   }
 
-  @Test func junitHasTheAttributesThatStrictReadersRequire() async throws {
-    let scratch: Scratch = try Scratch()
-    try scratch.write(outcome(leaks: 2).junit, to: "report.xml")
-    let suites: String = "(//testsuites | //testsuite)[@tests=2 and @failures=2 and @errors=0 and @time=0]"
-    let output: Output = try await run(
-      ["xmllint", "--xpath", "concat(count(\(suites)), ' ', count(//testcase[@time=0]))", scratch["report.xml"]])
-    #expect(output.text.hasPrefix("2 2"), "\(output)")
+  @Test func junitHasTheAttributesThatStrictReadersRequire() throws {
+    let report = try outcome(leaks: 2).junit.utf8
+    let suites = "(//testsuites | //testsuite)[@tests=2 and @failures=2 and @errors=0 and @time=0]"
+    #expect(try texts(at: suites, inXML: report).count == 2)
+    #expect(try texts(at: "//testcase[@time=0]", inXML: report).count == 2)
   }
 }

@@ -14,30 +14,21 @@ struct EscapingTests {
       ))
   }
 
-  /// Returns a part of an XML document as a real parser sees it.
-  private func parse(_ bytes: [UInt8], _ path: String) async throws -> String {
-    let scratch = try Scratch()
-    try scratch.write(Data(bytes), to: "file.xml")
-    let output = try await run(["xmllint", "--nonet", "--xpath", path, scratch["file.xml"]])
-    #expect(output.status == 0, "\(output)")
-    return output.text
-  }
-
-  @Test(arguments: hostileNames) func aNameStaysTextInPictures(name: String) async throws {
+  @Test(arguments: hostileNames) func aNameStaysTextInPictures(name: String) throws {
     let report = try report(name)
     let frames = StepFrames(try TestPresentation(report.verdicts[0].test, leaks: report.verdicts[0].leaks))
     let step = try FrameRenderer().svgs(of: [frames.drawing(at: frames.count - 1)])[0]
     for svg in [step, try report.flows.svg()] {
-      #expect(try await parse(svg, "string(/*)").contains(Escape.visible(name)))
-      #expect(try await parse(svg, "count(//*[local-name()='script'])").hasPrefix("0"))
+      #expect(try texts(at: "//text()", inXML: svg).joined().contains(Escape.visible(name)))
+      #expect(try texts(at: "//*[local-name()='script']", inXML: svg).isEmpty)
     }
-    let tooltip = try await parse(step, "string((//@*[local-name()='title'])[last()])")
-    #expect(tooltip == Escape.visible(name) + "#1\n")
+    let tooltip = try texts(at: "//@*[local-name()='title']", inXML: step).last
+    #expect(tooltip == Escape.visible(name) + "#1")
   }
 
-  @Test(arguments: hostileNames) func aNameStaysTextInReports(name: String) async throws {
+  @Test(arguments: hostileNames) func aNameStaysTextInReports(name: String) throws {
     let (outcome, plain) = (Outcome(try report(name)), Outcome(try report("plain")))
-    #expect(try await parse(Array(outcome.junit.utf8), "string(//testcase/@name)") == Escape.visible(name) + "\n")
+    #expect(try texts(at: "//testcase/@name", inXML: outcome.junit.utf8) == [Escape.visible(name)])
     let json = try JSONSerialization.jsonObject(with: Data(outcome.formatted(as: .json).utf8)) as? [String: Any]
     #expect((json?["findings"] as? [[String: Any]])?.first?["subject"] as? String == name)
 

@@ -18,16 +18,6 @@ struct HeapReaderTests {
 
   private func scan(_ object: AnyObject) -> HeapScan { HeapReader().scan(address(object), .wide, to: tracked) }
 
-  @Test(arguments: ["debug", "release"]) func everyShapeIsReadAsItReallyIs(configuration: String) async throws {
-    // A build folder of its own, since the one that runs this test is in use.
-    let output = try await run(
-      ["swift", "run", "-c", configuration, "--scratch-path", ".build/shapes-\(configuration)", "HeapShapes"])
-    let count = try #require(
-      output.text.split(separator: "\n").last?.split(separator: " ").first.flatMap { Int($0) }, "\(output)")
-    #expect(output.status == 0, "\(output)")
-    #expect(count >= 100, "\(output)")
-  }
-
   @Test func aScanKnowsWhenItIsOutOfDate() {
     let inner = Link()
     let holder = Link(inner)

@@ -3,6 +3,8 @@ import NavvizTesting
 import PortableUIKit
 import Testing
 
+@testable import TestSupport
+
 private final class MenuFlow: OwnFlow {
   enum Entry: CaseIterable { case button, customBarView, row }
 

@@ -1,6 +1,8 @@
 import NavvizTesting
 import Testing
 
+@testable import TestSupport
+
 /// The suite would fail its test, which leaks.
 @MainActor @Suite(.navviz(failOnLeak: true))
 struct TraitTests {

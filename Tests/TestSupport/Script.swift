@@ -104,3 +104,7 @@ package let hostileNames: [String] = [
   "two\nlines\r",
   "bell\u{7}\u{1B}[31m\u{FFFF}", "emoji 🧭", "画面", "a&amp;b", "<!--",
 ]
+
+/// An app too large for one map, in which one flow leaks.
+package let appWithManyFlows = Trace(
+  tests: (10..<60).map { Script("test\($0)").visit("Flow\($0)", leaks: $0 == 20).test })

@@ -1,7 +1,7 @@
 import Foundation
 
-package let repository = URL(fileURLWithPath: #filePath).deletingLastPathComponent().deletingLastPathComponent()
-  .deletingLastPathComponent()
+package let repository = URL(fileURLWithPath: #filePath).resolvingSymlinksInPath().deletingLastPathComponent()
+  .deletingLastPathComponent().deletingLastPathComponent()
 
 package struct Output: Sendable, CustomStringConvertible {
   package let status: Int32
@@ -29,6 +29,10 @@ package final class Scratch: Sendable {
   }
 
   package func read(_ name: String) throws -> String { try String(contentsOfFile: self[name], encoding: .utf8) }
+
+  package func names(in folder: String) throws -> [String] {
+    try FileManager.default.contentsOfDirectory(atPath: self[folder]).sorted()
+  }
 
   /// Every file under a folder, with its content.
   package func files(in name: String) -> [String: Data] {
@@ -69,9 +73,4 @@ package func run(_ arguments: [String], in folder: URL = repository, environment
     String(decoding: FileManager.default.contents(atPath: scratch[name]) ?? Data(), as: UTF8.self)
   }
   return Output(status: status, text: text("out"), errors: text("err"))
-}
-
-/// The folder of the programs that `swift test` has built.
-package var builtProducts: URL {
-  repository.appendingPathComponent(".build/debug")
 }

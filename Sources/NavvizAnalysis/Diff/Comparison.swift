@@ -18,7 +18,7 @@ package struct Comparison: Sendable {
   package init(old: Report, new: Report) {
     self.old = old
     self.new = new
-    let oldFindings = FindingIndex(old.findings)
+    let pairing = FindingPairing(old: old.findings, new: new.findings + new.ignored.map(\.finding))
     let oldTests = Dictionary(uniqueKeysWithValues: old.verdicts.map { ($0.test.name, $0.test) })
     let newTests = Dictionary(uniqueKeysWithValues: new.verdicts.map { ($0.test.name, $0.test) })
     divergences = new.verdicts.compactMap { verdict in
@@ -26,10 +26,12 @@ package struct Comparison: Sendable {
     }
 
     for finding in new.findings {
-      let before = oldFindings.matches(for: finding).flatMap(\.occurrences)
+      let before = pairing.baselineFindings(for: finding).flatMap(\.occurrences)
       // A list that a base class declares is another list in each subclass.
       let knownHolders = Set(before.flatMap(\.holderTypes))
-      let moved = finding.occurrences.filter { !knownHolders.isEmpty && !$0.holderTypes.isSubset(of: knownHolders) }
+      let moved = finding.occurrences.filter { occurrence in
+        !knownHolders.isEmpty && !occurrence.holderTypes.allSatisfy(knownHolders.containsType)
+      }
       guard !before.isEmpty, moved.isEmpty else {
         added.append(Finding(occurrences: moved + finding.occurrences.filter { !moved.contains($0) }))
         continue
@@ -52,9 +54,8 @@ package struct Comparison: Sendable {
     let searches = Dictionary(grouping: newTests.values) { $0.exploration?.test }.compactMapValues { runs in
       runs.allSatisfy { $0.exploration?.isComplete == true } ? runs.first : nil
     }
-    let remaining = FindingIndex(new.findings + new.ignored.map(\.finding))
     let notJudged = Set(new.notFullyJudged.map(\.test.name))
-    for finding in old.findings where remaining.matches(for: finding).isEmpty {
+    for finding in old.findings where !pairing.isStillThere(finding) {
       let wasRetried = finding.occurrences.allSatisfy { occurrence in
         guard let before = oldTests[occurrence.test],
           let after = newTests[occurrence.test] ?? before.exploration.flatMap({ searches[$0.test] })
@@ -73,19 +74,9 @@ package struct Comparison: Sendable {
   }
 }
 
-/// Finds the findings of one build that are the same bug as one of another.
-private struct FindingIndex {
-  private let byFirstReleaseFingerprint: [String: [Finding]]
-  private let byFingerprint: [String: Finding]
-
-  init(_ findings: [Finding]) {
-    byFirstReleaseFingerprint = Dictionary(grouping: findings, by: \.leak.firstReleaseFingerprint)
-    byFingerprint = Dictionary(uniqueKeysWithValues: findings.map { ($0.fingerprint, $0) })
-  }
-
-  func matches(for finding: Finding) -> [Finding] {
-    if let same = byFingerprint[finding.fingerprint] { return [same] }
-    let candidates = byFirstReleaseFingerprint[finding.leak.firstReleaseFingerprint] ?? []
-    return candidates.filter { $0.leak.identity.matches(finding.leak.identity) }
+extension Set<String> {
+  /// Whether the set has a type. A version 1 trace names a type without the types around it.
+  fileprivate func containsType(_ name: String) -> Bool {
+    contains(name) || contains { name.hasSuffix("." + $0) }
   }
 }

@@ -3,46 +3,36 @@ import NavvizTrace
 /// What makes two leaks the same bug, in two tests or in two builds.
 struct BugIdentity: Equatable, Sendable {
   let fingerprint: String
-  /// The first release knew no modules and no outside holders.
-  private(set) var firstReleaseFingerprint: String
+  let earlier: EarlierFingerprints
   /// Nil in a version 1 trace.
   private let qualifiedSubject: String?
   /// Whether the leak is retained by something that could not be named for certain.
   private let isHolderUnknown: Bool
 
-  init(kind: Leak.Kind, subject: ReplayedObject, path: [Hop], outside: OutsideReference?) {
-    func hash(_ parts: [String]) -> String { stableHash(parts.joined(separator: "|")) }
+  init(kind: Leak.Kind, subject: ReplayedObject, path: [Hop], outside: OutsideReference?, cycle: [Hop]? = nil) {
     qualifiedSubject = subject.qualifiedType
     isHolderUnknown = path.isEmpty || outside?.isCertain == false
-
-    let wasHeldFromOutside = outside != nil || kind != .releasedEarly && path.contains(where: \.wasUnreadable)
-    firstReleaseFingerprint =
-      wasHeldFromOutside
-      ? hash([Leak.Kind.retained.rawValue, subject.type])
-      : hash([kind.rawValue, subject.type] + path.map(\.declaration))
+    earlier = EarlierFingerprints(kind: kind, subject: subject, path: path, outside: outside, cycle: cycle)
 
     // Only its function tells one timer's or observer's closure from another's. A guessed field can differ between runs.
     let hops = path.filter { $0.field == nil || !$0.isGuessed }.map { hop -> String in
       guard let field = hop.field else { return outside == nil ? hop.type : hop.label }
       return "\(hop.scope ?? hop.declaringType).\(field)"
     }
-    fingerprint = hash([kind.rawValue, qualifiedSubject ?? subject.type] + (isHolderUnknown ? [] : hops))
+    fingerprint = NavvizAnalysis.fingerprint(
+      of: [kind.rawValue, qualifiedSubject ?? subject.type] + (isHolderUnknown ? [] : hops))
   }
 
-  /// Says that the first release found another path for the bug.
-  mutating func setFirstReleasePath(_ path: [Hop], to subject: ReplayedObject) {
-    firstReleaseFingerprint =
-      BugIdentity(kind: .retained, subject: subject, path: path, outside: nil).firstReleaseFingerprint
-  }
-
-  /// Whether two are the same bug, as far as the less detailed one can tell.
+  /// Whether two leaks are the same bug, as far as the less detailed leak can tell.
   func matches(_ other: BugIdentity) -> Bool {
-    guard fingerprint != other.fingerprint else { return true }
-    guard firstReleaseFingerprint == other.firstReleaseFingerprint else { return false }
+    if fingerprint == other.fingerprint { return true }
+    guard earlier.version1 == other.earlier.version1 else { return false }
     guard let qualifiedSubject, let otherSubject = other.qualifiedSubject else { return true }
     return qualifiedSubject == otherSubject && (isHolderUnknown || other.isHolderUnknown)
   }
 }
+
+func fingerprint(of parts: [String]) -> String { stableHash(parts.joined(separator: "|")) }
 
 /// Twelve hexadecimal digits of a text's FNV-1a hash. Unlike `Hasher`, it is the same in every process.
 package func stableHash(_ text: String) -> String {

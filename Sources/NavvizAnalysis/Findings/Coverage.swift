@@ -10,7 +10,8 @@ package struct Coverage: Equatable, Sendable {
   package var tracked: Int = 0
   package var inUse: Int = 0
   package var finished: Int = 0
-  private var unshownTypes: Set<String> = []
+  /// The name to show for each type that never reached a screen, by the type's unique name.
+  private var unshownTypes: [String: String] = [:]
   private(set) var checkedTypes: Set<String> = []
 
   /// The next step, if no coordinator was ever in use.
@@ -30,7 +31,7 @@ package struct Coverage: Equatable, Sendable {
   }
 
   private var namesOfUnshownTypes: String? {
-    let names: [String] = unshownTypes.subtracting(checkedTypes).sorted()
+    let names: [String] = unshownTypes.filter { !checkedTypes.contains($0.key) }.values.sorted()
     let rest: String = names.count > Self.nameLimit ? " and \(names.count - Self.nameLimit) more" : ""
     return names.isEmpty ? nil : names.prefix(Self.nameLimit).joined(separator: ", ") + rest
   }
@@ -39,7 +40,7 @@ package struct Coverage: Equatable, Sendable {
     lhs.tracked += rhs.tracked
     lhs.inUse += rhs.inUse
     lhs.finished += rhs.finished
-    lhs.unshownTypes.formUnion(rhs.unshownTypes)
+    lhs.unshownTypes.merge(rhs.unshownTypes) { first, _ in first }
     lhs.checkedTypes.formUnion(rhs.checkedTypes)
     return lhs
   }
@@ -51,9 +52,9 @@ extension Coverage {
     inUse = coordinator.wasShown ? 1 : 0
     finished = coordinator.hasEverFinished ? 1 : 0
     if coordinator.wasShown || isLeaked {
-      checkedTypes = [coordinator.object.type]
+      checkedTypes = [coordinator.object.uniqueTypeName]
     } else if !coordinator.object.isReusable {
-      unshownTypes = [coordinator.object.type]
+      unshownTypes = [coordinator.object.uniqueTypeName: coordinator.object.displayName]
     }
   }
 }

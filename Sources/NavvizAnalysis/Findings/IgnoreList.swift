@@ -72,28 +72,48 @@ package struct IgnoreList: Sendable {
     return folder.appendingPathComponent(defaultFileName)
   }
 
-  /// The rules that cover each finding, by fingerprint. A rule also covers what the objects it names hold, but not the
-  /// leaks of a healthy object that merely has the same type.
-  func rules(covering findings: [Finding]) -> [String: [Rule]] {
+  struct Matches {
+    /// The rules that cover each finding, by fingerprint.
     var covering: [String: [Rule]] = [:]
+    /// The rules that name findings only by an earlier release's fingerprint.
+    var outdated: [(rule: Rule, findings: [Finding])] = []
+  }
+
+  /// A rule also covers what the objects it names hold, but not the leaks of a healthy object that merely has the same
+  /// type.
+  func matches(in findings: [Finding]) -> Matches {
+    var matches = Matches()
     var byObject: [[String]: [Rule]] = [:]
-    for finding in findings {
-      let leak = finding.leak
-      let types = [leak.subject, leak.displayName] + leak.path.dropFirst().filter { !$0.isClosure }.map(\.type)
-      let fingerprints = [leak.fingerprint, leak.firstReleaseFingerprint]
-      let matching = rules.filter {
-        fingerprints.contains($0.pattern.lowercased()) || types.contains(where: $0.matches)
+    for rule in rules {
+      let named: [Finding] = rule.findings(namedAmong: findings)
+      for finding in named {
+        matches.covering[finding.fingerprint, default: []].append(rule)
+        for occurrence in finding.occurrences {
+          byObject[[occurrence.test, occurrence.leak.object], default: []].append(rule)
+        }
       }
-      guard !matching.isEmpty else { continue }
-      covering[finding.fingerprint] = matching
-      for occurrence in finding.occurrences { byObject[[occurrence.test, occurrence.leak.object]] = matching }
+      if named.contains(where: { !rule.names($0.leak) }) { matches.outdated.append((rule, named)) }
     }
-    for finding in findings where covering[finding.fingerprint] == nil {
-      let inherited = finding.occurrences.map { occurrence in
+    for finding in findings where matches.covering[finding.fingerprint] == nil {
+      let inherited: [[Rule]?] = finding.occurrences.map { occurrence in
         occurrence.leak.holder.flatMap { byObject[[occurrence.test, $0]] }
       }
-      if !inherited.contains(where: { $0 == nil }) { covering[finding.fingerprint] = inherited[0] }
+      if !inherited.contains(where: { $0 == nil }) { matches.covering[finding.fingerprint] = inherited[0] }
     }
-    return covering
+    return matches
+  }
+}
+
+extension IgnoreList.Rule {
+  /// Whether the rule names a leak by its fingerprint or by a type.
+  fileprivate func names(_ leak: Leak) -> Bool {
+    let types: [String] = [leak.subject, leak.displayName] + leak.path.dropFirst().filter { !$0.isClosure }.map(\.type)
+    return leak.fingerprint == pattern.lowercased() || types.contains(where: matches)
+  }
+
+  fileprivate func findings(namedAmong findings: [Finding]) -> [Finding] {
+    let fingerprint: String = pattern.lowercased()
+    let named: [Finding] = findings.filter { names($0.leak) || $0.leak.identity.earlier.likely.contains(fingerprint) }
+    return named.isEmpty ? findings.filter { $0.leak.identity.earlier.possible.contains(fingerprint) } : named
   }
 }

@@ -18,6 +18,8 @@ package struct Leak: Equatable, Sendable {
   package let outside: OutsideReference?
   /// The object at which the path starts.
   package let holder: ObjectID?
+  /// That object's type with the types around it.
+  let holderName: String?
   package var strength: Reference.Strength = .strong
   /// The number of the step that should have freed it, or that let go of it too soon.
   package let step: Int
@@ -53,7 +55,7 @@ package struct Leak: Equatable, Sendable {
   /// A name for the bug that stays the same across runs, builds and tests.
   package var fingerprint: String { identity.fingerprint }
   /// The name that the first release gave the bug, which its ignore files and baselines have.
-  package var firstReleaseFingerprint: String { identity.firstReleaseFingerprint }
+  package var firstReleaseFingerprint: String { identity.earlier.version1 }
 
   init(
     _ kind: Kind, of state: LifecycleState, path: [Hop], holder: ReplayedObject?, outside: OutsideReference? = nil,
@@ -63,6 +65,7 @@ package struct Leak: Equatable, Sendable {
     self.path = path
     self.outside = outside
     self.holder = holder?.id
+    holderName = holder?.displayName
     self.step = step
     self.shownAt = shownAt ?? step..<max(step + 1, state.milestones.freedStep ?? test.steps.count + 1)
     object = state.object.id
@@ -94,6 +97,9 @@ extension LifecycleState {
 }
 
 extension ReplayedObject {
+  /// A name that no other type has.
+  var uniqueTypeName: String { qualifiedType ?? type }
+
   /// The type with the types around it, and without its module.
   var displayName: String {
     let outerTypes = qualifiedType?.prefix { $0 != "<" }.split(separator: ".").dropFirst().dropLast() ?? []

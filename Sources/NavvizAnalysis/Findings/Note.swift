@@ -10,6 +10,8 @@ package struct Note: Equatable, Sendable {
     case uncalledCompletion = "uncalled-completion"
     case noHeap = "no-heap"
     case replayError = "replay-error"
+    case noBackOut = "no-back-out"
+    case lostJournal = "lost-journal"
 
     /// Whether a leak could be hidden behind such a note, so that its test is not clean.
     package var meansNotJudged: Bool {

@@ -20,19 +20,20 @@ struct NoteList {
     for state in exits.releasedLate {
       add(
         .releasedLate, step: state.milestones.freedStep,
-        "\(state.object.type) was released late, but it was freed by itself.")
+        "\(state.object.displayName) was released late, but it was freed by itself.")
     }
     for state in exits.neverSearched where test.callStacks != nil && test.readsHeap && !state.isKeptOnPurpose {
       guard !state.object.wasSearchedFor, !leaked.contains(state.object.id) else { continue }
       add(
         .limit, step: state.use.exit?.step, isUndecided: true,
-        "\(state.object.type) finished and stayed alive, but was not searched for, since a screen that is linked to it "
+        "\(state.object.displayName) finished and stayed alive, but was not searched for, since a screen that is linked to it "
           + "stayed. State that screen's owner with Navviz.assign(screen:to:) to get a verdict.")
     }
     for state in exits.neverSettled where test.outcome != .crashed {
       add(
         .unsettled, step: state.use.exit?.step,
-        "\(state.object.type) finished, but the test ended before navigation settled. Await settle() to get a verdict.")
+        "\(state.object.displayName) finished, but the test ended before navigation settled. Await settle() to get a verdict."
+      )
     }
     let advice: String =
       hasMockRouter
@@ -42,11 +43,13 @@ struct NoteList {
     let saysNoWindow: Bool = notes.contains { $0.kind == .noWindow }
     for state in exits.neverShown where !leaked.contains(state.object.id) && !(saysNoWindow && state.use.wasEverActive)
     {
-      let count: Int = notes.count
-      add(
-        .neverShown, step: state.milestones.trackedStep,
-        "\(state.object.type) never showed a screen, so no exit from it was checked. \(advice)")
-      if notes.count > count { notes[count].unshownType = state.object.type }
+      let type: String = state.object.uniqueTypeName
+      guard !notes.contains(where: { $0.unshownType == type }) else { continue }
+      let message: String =
+        "\(state.object.displayName) never showed a screen, so no exit from it was checked. \(advice)"
+      notes.append(
+        Note(
+          kind: .neverShown, test: test.name, step: state.milestones.trackedStep, message: message, unshownType: type))
     }
   }
 
@@ -56,18 +59,7 @@ struct NoteList {
     for object in replay.graph.objects where object.hitLimit && test.readsHeap {
       add(.limit, "\(object.type) holds more than the heap walk reads, so a leak through it could be missed.")
     }
-    if test.gaps.contains(.unreadableMemory) {
-      add(
-        .unreadable, isUndecided: true,
-        "The system refused to let navviz read the app's memory, so no holder was seen. Run the tests outside the sandbox, "
-          + "or record with --no-heap.")
-    }
-    if test.gaps.contains(.replayError) {
-      add(
-        .replayError, isUndecided: true,
-        "The explorer could not repeat a way that it had found, so it left states out. The app must behave the same each "
-          + "time that it is built.")
-    }
+    for gap in test.gaps { add(gap.note.kind, isUndecided: gap.note.isUndecided, gap.note.message) }
     if test.outcome == .crashed {
       add(.crashed, step: test.steps.count, "The process died before the end of this test was recorded.")
     }
@@ -79,5 +71,41 @@ struct NoteList {
       .timeout, step: test.steps.count, isUndecided: hasSurvivors,
       "Navigation had not settled when the test ended, so what outlived it was not judged. Look for a transition that never "
         + "ends, or for work that blocks the main thread.")
+  }
+}
+
+extension TestRecord.Gap {
+  fileprivate var note: (kind: Note.Kind, isUndecided: Bool, message: String) {
+    switch self {
+    case .unreadableMemory:
+      (
+        .unreadable, true,
+        "The system refused to let navviz read the app's memory, so no holder was seen. Run the tests outside the sandbox, "
+          + "or record with --no-heap."
+      )
+    case .replayError:
+      (
+        .replayError, true,
+        "The explorer could not repeat a way that it had found, so it left states out. The app must behave the same each "
+          + "time that it is built."
+      )
+    case .skippedBackOut:
+      (.noBackOut, false, "--back-out did nothing here: a Swift Testing test needs the .navviz trait for it.")
+    case .unfinishedBackOut:
+      (
+        .noBackOut, false,
+        "--back-out could not leave every screen, so some exits were not checked. Leave them in the test."
+      )
+    case .lostBackOut:
+      (
+        .noBackOut, true,
+        "The run under --back-out ended before this test did, so its exits were not checked. Mend what ended that run."
+      )
+    case .lostJournal:
+      (
+        .lostJournal, true,
+        "The tests could not write all of their journal. Free some space, or set TMPDIR to another folder."
+      )
+    }
   }
 }

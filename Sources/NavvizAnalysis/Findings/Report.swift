@@ -32,6 +32,9 @@ package struct Report: Sendable {
   package let findings: [Finding]
   package let ignored: [(finding: Finding, rule: IgnoreList.Rule)]
   package let unusedRules: [IgnoreList.Rule]
+  /// The rules that cover a finding only by the fingerprint of an earlier release.
+  package let outdatedRules: [(rule: IgnoreList.Rule, findings: [Finding])]
+  package let crashes: [Crash]
   package let notes: [Note]
   package let coverage: Coverage
   package let flows: FlowMap
@@ -47,12 +50,15 @@ package struct Report: Sendable {
           Finding.Occurrence(
             test: verdict.test.name, leak: leaks[0], count: leaks.count,
             leaksByPath: Dictionary(leaks.map { ($0.pathText, $0) }) { first, _ in first },
-            holderTypes: Set(leaks.compactMap { $0.holder?.typeName })))
+            holderTypes: Set(leaks.compactMap { $0.holderName })))
       }
     }
     let all = occurrences.values.map(Finding.init)
       .sorted { ($0.leak.subject, $0.fingerprint) < ($1.leak.subject, $1.fingerprint) }
-    let rules = ignoreList.rules(covering: all)
+    let matches: IgnoreList.Matches = ignoreList.matches(in: all)
+    let rules: [String: [IgnoreList.Rule]] = matches.covering
+    outdatedRules = matches.outdated
+    crashes = verdicts.compactMap(\.crash)
     findings = all.filter { rules[$0.fingerprint] == nil }
     ignored = all.compactMap { finding in rules[finding.fingerprint]?.first.map { (finding, $0) } }
     ignoredFingerprints = Set(rules.keys)
@@ -77,6 +83,8 @@ package struct Report: Sendable {
   package var stepCount: Int { verdicts.reduce(0) { $0 + $1.test.steps.count } }
   /// The tests in which a leak could be hidden.
   package var notFullyJudged: [Verdict] { verdicts.filter { !$0.isFullyJudged } }
+  /// Whether an earlier release recorded any of the tests.
+  package var isFromEarlierRelease: Bool { verdicts.contains { $0.test.recorderVersion < Trace.version } }
   package var readsHeap: Bool { verdicts.allSatisfy(\.test.readsHeap) }
 
   /// The leaks of a test that are not ignored.

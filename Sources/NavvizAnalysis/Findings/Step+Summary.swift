@@ -23,6 +23,7 @@ extension Step {
   package var summary: String {
     let name = label ?? subject?.typeName
     func words(_ verb: String, _ joint: String = "") -> String { name.map { "\(verb) \(joint)\($0)" } ?? verb }
+    if action == .crash, let gesture { return "the app crashes on the \(gesture.name)" }
     if gesture == .swipePage { return words("swipe", "to page ") }
     if gesture == .closeScene { return "close scene" }
     if let gesture, action != .tap, action != .selectTab, action != .cancel { return words(gesture.name, "on ") }
@@ -43,6 +44,7 @@ extension Step {
     case .removeChild: return words("remove child")
     case .update: return "references change"
     case .end: return "test ends"
+    case .crash: return "the app crashes"
     }
   }
 }

@@ -9,9 +9,14 @@ package struct Verdict: Sendable {
   /// The part of the coverage that an earlier test has counted too.
   private(set) var carriedOver: Coverage = Coverage()
 
+  /// The objects whose verdict no wait can change: the leaks that a cycle or a global holds, and what is on their paths.
+  package private(set) var firmlyHeld: Set<ObjectID> = []
+
   private var noteList: NoteList
 
   package var notes: [Note] { noteList.notes }
+  /// How the app crashed, if going back killed the test's process.
+  package var crash: Crash? { Crash(in: test) }
   /// Whether nothing kept navviz from judging the whole test.
   package var isFullyJudged: Bool { !notes.contains(where: \.kind.meansNotJudged) }
 
@@ -153,6 +158,8 @@ package struct Verdict: Sendable {
         leaks.append(leak(for: retention, replay: replay))
       }
     }
+    let firm: [ReplayedObject] = leaks.filter { !$0.mayBeReleasedLater }.compactMap { replay.graph[$0.object] }
+    firmlyHeld = Set(rule.objects(around: firm).map(\.id)).subtracting(leaks.filter(\.mayBeReleasedLater).map(\.object))
     return retentions.map(\.state)
   }
 
@@ -192,7 +199,10 @@ package struct Verdict: Sendable {
       holder: retention.cycle?.holder,
       outside: retention.outside, step: step, in: test)
     leak.openingSite = leak.openingSite ?? flow.openingSite(in: test)
-    if let cycle = retention.supersededCycle { leak.identity.setFirstReleasePath(cycle.hops, to: state.object) }
+    if let cycle = retention.supersededCycle {
+      leak.identity = BugIdentity(
+        kind: .retained, subject: state.object, path: leak.path, outside: leak.outside, cycle: cycle.hops)
+    }
     if leak.path.isEmpty { leak.unreadPaths = state.object.unreadPaths }
     let members = retention.cycle?.edges.map(\.source) ?? [state.object]
     let holders = members.flatMap(\.outsideHolders) + [retention.outside].compactMap(\.self)

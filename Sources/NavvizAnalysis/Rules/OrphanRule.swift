@@ -76,7 +76,7 @@ final class OrphanRule {
   /// One flow that came back may be kept for that. Several of a kind that each ran once, with a pause, are not.
   private static func repeatedPauses(in candidates: some Sequence<Candidate>) -> Set<LifecycleState> {
     let byHolder = Dictionary(grouping: candidates.filter(\.state.mayHavePaused)) {
-      [$0.path.holder?.id, $0.state.object.type] + $0.path.hops.map(\.declaration)
+      [$0.path.holder?.id, $0.state.object.uniqueTypeName] + $0.path.hops.map(\.declaration)
     }
     return Set(byHolder.values.filter { $0.count > 1 }.joined().map(\.state))
   }

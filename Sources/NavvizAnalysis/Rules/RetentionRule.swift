@@ -73,9 +73,10 @@ struct RetentionRule {
   ///
   /// - Parameter others: The other results. A dependent on the path to one of those is the same bug.
   func dependents(besides others: [Retention]) -> [Retention] {
-    let typesOnPaths = Set(others.flatMap { $0.outside?.path ?? [] }.map(\.type))
+    let hops: [Hop] = others.flatMap { $0.outside?.path ?? [] }
     return replay.graph.objects.filter { $0.role == .dependent && $0.isAlive }.compactMap { object in
-      guard let holder = object.formerHolder, hasFinished(replay[holder]), !typesOnPaths.contains(object.type) else {
+      guard let holder = object.formerHolder, hasFinished(replay[holder]), !hops.contains(where: object.hasType(of:))
+      else {
         return nil
       }
       if let cycle = object.outgoing.first(where: { $0.target === object }) {
@@ -83,6 +84,16 @@ struct RetentionRule {
       }
       return Self.likeliestHolder(of: object).map { Retention(state: replay[object], cycle: nil, outside: $0) }
     }
+  }
+
+  /// Some objects, what they hold, and what holds them.
+  func objects(around starts: [ReplayedObject]) -> Set<ReplayedObject> {
+    var holders = Set(starts)
+    var pending: [ReplayedObject] = starts
+    while let object = pending.popLast() {
+      pending += object.strongIncoming.map(\.source).filter { holders.insert($0).inserted }
+    }
+    return holders.union(reachable(from: starts) { _ in true })
   }
 
   /// On Linux a timer can be read, so an object that keeps its own timer is in a cycle with it. The timer says more.
@@ -160,5 +171,15 @@ struct RetentionRule {
       }
       return group
     }
+  }
+}
+
+extension ReplayedObject {
+  /// Whether a hop is a property of this object's type, and not of a namesake's.
+  fileprivate func hasType(of hop: Hop) -> Bool {
+    guard hop.type == type else { return false }
+    // A hop's scope names the type that declares the property, which for an inherited property is a superclass.
+    guard hop.declaringType == hop.type, let scope = hop.scope, let qualifiedType else { return true }
+    return scope == qualifiedType
   }
 }

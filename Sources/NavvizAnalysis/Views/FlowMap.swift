@@ -29,9 +29,9 @@ package struct FlowMap: Equatable, Sendable {
   package fileprivate(set) var firstScreens: Set<String> = []
   /// Each move that was seen, with the fingerprints of the leaks that it caused.
   package fileprivate(set) var moves: [Transition: Set<String>] = [:]
-  /// Each exit that a person could take from a flow's first screen.
-  package fileprivate(set) var offeredMoves: Set<Transition> = []
-  /// By coordinator type.
+  /// Each exit that a person could take from a flow's first screen, with the flows that it would end.
+  fileprivate var offeredMoves: [Transition: Set<String>] = [:]
+  /// By coordinator type, with the types around it.
   package fileprivate(set) var exits: [String: Exits] = [:]
 
   init() {}
@@ -43,7 +43,7 @@ package struct FlowMap: Equatable, Sendable {
       screens.merge(map.screens) { $0 ?? $1 }
       firstScreens.formUnion(map.firstScreens)
       moves.merge(map.moves.mapValues { $0.subtracting(ignored) }) { $0.union($1) }
-      offeredMoves.formUnion(map.offeredMoves)
+      offeredMoves.merge(map.offeredMoves) { $0.union($1) }
       exits.merge(map.exits) { Exits(possible: $0.possible.union($1.possible), tried: $0.tried.union($1.tried)) }
     }
   }
@@ -51,9 +51,9 @@ package struct FlowMap: Equatable, Sendable {
   /// The exits that no test took.
   package var untriedMoves: [Transition] {
     let untried = exits.mapValues { Set($0.untried.map(\.name)) }
-    return offeredMoves.filter { move in
-      moves[move] == nil && screens[move.from]?.flatMap { untried[$0]?.contains(move.label) } == true
-    }.sorted()
+    return offeredMoves.filter { move, flows in
+      moves[move] == nil && flows.contains { untried[$0]?.contains(move.label) == true }
+    }.keys.sorted()
   }
 }
 
@@ -81,15 +81,15 @@ struct FlowTracer {
 
   mutating func observe() {
     let step = replay.step
-    guard step.phase != .teardown else { return }
+    guard step.phase != .teardown, step.action != .crash else { return }
     if let gesture = step.gesture, step.action != .cancel {
       gestureName = step.action == .tap ? step.label : gesture.name
       let isExit = ![.tap, .cancelledSwipeBack, .cancelledSwipeDown].contains(gesture)
       for state in replay.departed where state.object.isCoordinator && isExit {
-        map.exits[state.object.type, default: .init()].possible.insert(gesture)
-        map.exits[state.object.type, default: .init()].tried.insert(gesture)
+        map.exits[state.object.displayName, default: .init()].possible.insert(gesture)
+        map.exits[state.object.displayName, default: .init()].tried.insert(gesture)
         // Every way back from a value is the same write.
-        if case .state? = state.use.exit?.source { map.exits[state.object.type]?.tried.insert(.backButton) }
+        if case .state? = state.use.exit?.source { map.exits[state.object.displayName]?.tried.insert(.backButton) }
       }
     }
     if step.isSettled || Self.actionNames[step.action] != nil { noteFrontScreen() }
@@ -165,9 +165,9 @@ struct FlowTracer {
       let destination = replay[Array(sequence(first: controller, next: \.displayedChild)).last ?? controller]
       guard let next = destination.owner, next !== owner, !next.descends(from: owner) else { continue }
       recordScreen(destination)
-      map.exits[owner.object.type, default: .init()].possible.insert(gesture)
-      map.offeredMoves.insert(
-        FlowMap.Transition(from: screen.object.type, to: destination.object.type, label: gesture.name))
+      map.exits[owner.object.displayName, default: .init()].possible.insert(gesture)
+      let move = FlowMap.Transition(from: screen.object.type, to: destination.object.type, label: gesture.name)
+      map.offeredMoves[move, default: []].insert(owner.object.displayName)
     }
   }
 }

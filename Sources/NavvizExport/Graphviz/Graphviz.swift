@@ -6,7 +6,7 @@ package struct GraphvizError: Error, CustomStringConvertible {
   let cause: String
 
   package var description: String {
-    "Graphviz could not draw a picture: \(cause). Check that its plugins are installed, or record with --no-svg."
+    "Graphviz could not draw a picture: \(cause). Check that its plugins are installed, or record with --svg none."
   }
 }
 

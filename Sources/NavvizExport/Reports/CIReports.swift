@@ -1,4 +1,5 @@
 import NavvizAnalysis
+import NavvizTrace
 
 extension Outcome {
   /// A pull request's comment has a size limit, and its reader less patience.
@@ -16,6 +17,7 @@ extension Outcome {
       ]
     }
     var blocks = ["## navviz: \(verdict)", ([counts] + remarks).map(escape).joined(separator: " ")]
+    for crash in report.crashes { blocks += list(crash.headline, Array(crash.lines.dropFirst())) }
     for section in sections where section.fails {
       for finding in section.findings.prefix(Self.markdownLimit) {
         let leak = finding.leak
@@ -56,9 +58,13 @@ extension Outcome {
   }
 
   var junit: String {
-    var failures: [String: [(Finding, Finding.Occurrence)]] = [:]
+    var failures: [String: [(type: String, lines: [String], headline: String)]] = [:]
+    for crash in report.crashes { failures[crash.test] = [("crash", crash.lines, crash.headline)] }
     for finding in sections.filter(\.fails).flatMap(\.findings) {
-      for occurrence in finding.occurrences { failures[occurrence.test, default: []].append((finding, occurrence)) }
+      for occurrence in finding.occurrences {
+        failures[occurrence.test, default: []].append(
+          (finding.leak.kind.rawValue, Self.lines(of: finding, at: occurrence), finding.leak.headline))
+      }
     }
     // Strict readers require `errors` and `time`. A leak is a failure, never an error, and a trace holds no times.
     let totals: String =
@@ -74,27 +80,27 @@ extension Outcome {
         continue
       }
       // Most readers show only a test's first failure, so all go into one.
-      let message = found.map(\.0.leak.headline).joined(separator: "; ")
-      let body = found.flatMap { Self.lines(of: $0, at: $1) }.map(Escape.xml).joined(separator: "\n")
-      let failure =
-        "<failure type=\"\(found[0].0.leak.kind.rawValue)\" message=\"\(Escape.xml(message))\">\(body)</failure>"
+      let message = found.map(\.headline).joined(separator: "; ")
+      let body = found.flatMap(\.lines).map(Escape.xml).joined(separator: "\n")
+      let failure = "<failure type=\"\(found[0].type)\" message=\"\(Escape.xml(message))\">\(body)</failure>"
       lines += [opening + ">", "      " + failure, "    </testcase>"]
     }
-    return
-      (lines + [
-        "    <system-out>\(Escape.xml("\(counts) \(verdict)."))</system-out>", "  </testsuite>", "</testsuites>", "",
-      ])
-      .joined(separator: "\n")
+    lines.append("    <system-out>\(Escape.xml("\(counts) \(verdict)."))</system-out>")
+    return (lines + ["  </testsuite>", "</testsuites>", ""]).joined(separator: "\n")
   }
 
   var annotations: String {
     let failing: [(finding: Finding, standing: String?)] = sections.filter(\.fails).flatMap { section in
       section.findings.map { ($0, section.title) }
     }
+    var commands: [String] = report.crashes.map {
+      Self.errorCommand(at: $0.site, title: "navviz: crash on going back", lines: $0.lines)
+    }
     // Past the limit, the last annotation lists the findings that have none of their own.
-    let exceedsLimit: Bool = failing.count > Self.annotationLimit
-    let annotatedCount: Int = exceedsLimit ? Self.annotationLimit - 1 : failing.count
-    var commands: [String] = failing.prefix(annotatedCount).map { Self.annotation(for: $0, standing: $1) }
+    let room: Int = max(1, Self.annotationLimit - commands.count)
+    let exceedsLimit: Bool = failing.count > room
+    let annotatedCount: Int = exceedsLimit ? room - 1 : failing.count
+    commands += failing.prefix(annotatedCount).map { Self.annotation(for: $0, standing: $1) }
     if exceedsLimit {
       commands.append(Self.annotation(listing: failing.dropFirst(annotatedCount).map(\.finding)))
     }
@@ -106,7 +112,7 @@ extension Outcome {
   private static func annotation(for finding: Finding, standing: String?) -> String {
     let title: String =
       "navviz: \(standing.map { "\($0) " } ?? "")\(finding.leak.kind.rawValue) \(finding.leak.subject)"
-    return errorCommand(at: finding, title: title, lines: lines(of: finding, at: finding.occurrences[0]))
+    return errorCommand(at: finding.leak.site, title: title, lines: lines(of: finding, at: finding.occurrences[0]))
   }
 
   private static func annotation(listing findings: [Finding]) -> String {
@@ -116,9 +122,9 @@ extension Outcome {
     return errorCommand(at: nil, title: "navviz: \(counted(findings.count, "more finding"))", lines: lines)
   }
 
-  private static func errorCommand(at finding: Finding?, title: String, lines: [String]) -> String {
+  private static func errorCommand(at site: SourceSite?, title: String, lines: [String]) -> String {
     let place: String =
-      finding?.leak.site.map { "file=\(Escape.annotation($0.file, isProperty: true)),line=\($0.line)," } ?? ""
+      site.map { "file=\(Escape.annotation($0.file, isProperty: true)),line=\($0.line)," } ?? ""
     let body: String = lines.map { Escape.annotation($0) }.joined(separator: "%0A")
     return "::error \(place)title=\(Escape.annotation(title, isProperty: true))::\(body)\n"
   }

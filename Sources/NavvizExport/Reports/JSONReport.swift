@@ -9,6 +9,26 @@ struct JSONReport: Encodable {
     let pattern: String
   }
 
+  struct Crash: Encodable {
+    let test: String
+    let step: Int
+    let gesture: String
+    let message: String
+    let stepsBefore: [String]
+    let site: String?
+    let fix: String
+
+    init(_ crash: NavvizAnalysis.Crash) {
+      test = crash.test
+      step = crash.step
+      gesture = crash.gesture.name
+      message = crash.headline
+      stepsBefore = crash.stepsBefore
+      site = crash.site?.description
+      fix = crash.fix
+    }
+  }
+
   struct Note: Encodable {
     let kind: String
     let test: String
@@ -42,6 +62,7 @@ struct JSONReport: Encodable {
   let unchanged: [JSONFinding]?
   let notRun: [JSONFinding]?
   let divergences: [Divergence]?
+  let crashes: [Crash]
   let ignored: [JSONFinding]
   let unusedIgnores: [UnusedIgnore]
   let notes: [Note]
@@ -65,6 +86,7 @@ struct JSONReport: Encodable {
       Divergence(
         test: $0.test, oldStep: $0.parting.old, newStep: $0.parting.new, differences: $0.differences.map(\.summary))
     }
+    crashes = report.crashes.map(Crash.init)
     ignored = report.ignored.map { finding, rule in
       JSONFinding(finding, reason: rule.reason) { outcome.snapshot(of: $0, in: outcome.sections[0]) }
     }
@@ -79,15 +101,6 @@ struct JSONReport: Encodable {
       tests: report.verdicts.count, steps: report.stepCount, tracked: report.coverage.tracked,
       inUse: report.coverage.inUse, finished: report.coverage.finished, heap: report.readsHeap,
       notJudged: report.notFullyJudged.count, exits: outcome.exitCoverage)
-  }
-
-  /// Spaced as `"key": []`, and not in Foundation's own way, since a script may look for such a line.
-  var text: String {
-    get throws {
-      try jsonText(isIndented: true)
-        .replacingOccurrences(of: #"(?m)^( *"\w+") : "#, with: "$1: ", options: .regularExpression)
-        .replacingOccurrences(of: #"\[\n\n *\]"#, with: "[]", options: .regularExpression) + "\n"
-    }
   }
 }
 

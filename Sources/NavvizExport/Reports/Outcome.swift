@@ -18,6 +18,7 @@ package struct Outcome {
   let report: Report
   let sections: [Section]
   let divergences: [Divergence]?
+  private var isBaselineOlder: Bool = false
   /// Returns the path of the picture of a test's step, if there is one.
   package var snapshot: (_ test: String, _ step: Int) -> String? = { _, _ in nil }
   /// The source of the build that is judged, which in a diff is the candidate.
@@ -32,6 +33,7 @@ package struct Outcome {
   package init(_ comparison: Comparison) {
     report = comparison.new
     divergences = comparison.divergences
+    isBaselineOlder = comparison.old.isFromEarlierRelease && !comparison.new.isFromEarlierRelease
     sections = [
       Section(key: "new", title: "new", findings: comparison.added, fails: true),
       Section(key: "worse", title: "worse", findings: comparison.worse, fails: true),
@@ -41,14 +43,19 @@ package struct Outcome {
     ]
   }
 
-  package var fails: Bool { sections.contains { $0.fails && !$0.findings.isEmpty } }
+  package var fails: Bool { !report.crashes.isEmpty || sections.contains { $0.fails && !$0.findings.isEmpty } }
 
   var verdict: String {
     let found = report.findings.isEmpty ? "No findings" : counted(report.findings.count, "finding")
     let compared = "Findings: " + sections.map { "\($0.findings.count) \($0.title ?? "")" }.joined(separator: ", ")
-    let unjudged = report.notFullyJudged.count
-    return (divergences == nil ? found : compared)
-      + (unjudged == 0 ? "" : ". \(counted(unjudged, "test")) not fully judged")
+    let crashes: Int = report.crashes.count
+    let unjudged: Int = report.notFullyJudged.count
+    let sentences: [String?] = [
+      crashes == 0 ? nil : "\(counted(crashes, "test")) crashed on going back",
+      divergences == nil ? found : compared,
+      unjudged == 0 ? nil : "\(counted(unjudged, "test")) not fully judged",
+    ]
+    return sentences.compactMap(\.self).joined(separator: ". ")
   }
 
   var counts: String {
@@ -60,6 +67,11 @@ package struct Outcome {
   /// What limits the verdict, or needs tidying.
   var remarks: [String] {
     var remarks: [String] = []
+    if isBaselineOlder {
+      remarks.append(
+        "An earlier release of navviz recorded the baseline, so a new finding may be an old leak that it could not see. "
+          + "Record the baseline again.")
+    }
     if !report.readsHeap {
       remarks.append(
         "Recorded with --no-heap: only childCoordinators is seen. Other holders, cycles, early releases and the "
@@ -77,6 +89,12 @@ package struct Outcome {
     }
     if report.coverage.inUse > 0, let warning = report.coverage.warningOfUnshownTypes { remarks.append(warning) }
     if !report.ignored.isEmpty { remarks.append("\(counted(report.ignored.count, "finding")) ignored.") }
+    for (rule, findings) in report.outdatedRules {
+      let lines: String = findings.map { "`\($0.fingerprint)  # \(rule.reason)`" }.joined(separator: " and ")
+      remarks.append(
+        "Line \(rule.line) of the ignore file has an earlier release's fingerprint, \(rule.pattern). Replace it with \(lines)."
+      )
+    }
     return remarks + report.unusedRules.map { "Line \($0.line) of the ignore file is unused: \($0.pattern)" }
   }
 
@@ -103,7 +121,7 @@ package struct Outcome {
   package func formatted(as format: ReportFormat, style: TerminalStyle = TerminalStyle()) throws -> String {
     switch format {
     case .text: TextReport(outcome: self, style: style).text
-    case .json: try JSONReport(self).text
+    case .json: try JSONReport(self).jsonText(isIndented: true) + "\n"
     case .markdown: markdown
     case .junit: junit
     case .github: annotations
@@ -126,6 +144,12 @@ struct ExitCoverage: Encodable {
 extension Leak {
   /// The path, after its line if it has one.
   var pathWithSite: String { site.map { "\($0): \(pathText)" } ?? pathText }
+}
+
+extension Crash {
+  var summary: String { "\(test), step \(step)" }
+  /// The whole report, for a format that has no layout of its own.
+  var lines: [String] { [headline, "In \(summary), after these steps:"] + stepsBefore + [fix] }
 }
 
 extension Finding.Occurrence {

@@ -10,7 +10,7 @@ struct TextReport {
   let style: TerminalStyle
 
   var text: String {
-    var blocks: [[String]] = []
+    var blocks: [[String]] = outcome.report.crashes.map(details(of:))
     for section in outcome.sections {
       if section.fails {
         blocks += section.findings.map { details(of: $0, in: section) }
@@ -41,7 +41,6 @@ struct TextReport {
   }
 
   private func details(of finding: Finding, in section: Outcome.Section) -> [String] {
-    func row(_ label: String, _ text: String) -> [String] { style.paragraph(text, after: Self.margin(label)) }
     let leak: Leak = finding.leak
     let place: [TerminalStyle.Part] = leak.site.map { [("\($0):", .bold)] } ?? []
     let headline: String = (section.title.map { "\($0): " } ?? "") + leak.headline
@@ -61,6 +60,16 @@ struct TextReport {
     }
     return lines
   }
+
+  private func details(of crash: Crash) -> [String] {
+    let place: [TerminalStyle.Part] = crash.site.map { [("\($0):", .bold)] } ?? []
+    var lines: [String] = style.paragraph(place + [("error:", .red), (crash.headline, .bold)], indent: 4)
+    lines += row("test", crash.summary)
+    lines += crash.stepsBefore.enumerated().flatMap { index, step in row(index == 0 ? "after" : "", step) }
+    return lines + row("fix", crash.fix)
+  }
+
+  private func row(_ label: String, _ text: String) -> [String] { style.paragraph(text, after: Self.margin(label)) }
 
   private static func margin(_ label: String) -> String {
     "  " + label + String(repeating: " ", count: 6 - label.count)

@@ -45,6 +45,11 @@ struct Page: Encodable {
     let step: Int
   }
 
+  private struct Crash: Encodable {
+    let crash: JSONReport.Crash
+    let link: Link
+  }
+
   private struct Flow: Encodable {
     let name: String
     let file: String
@@ -54,6 +59,7 @@ struct Page: Encodable {
   private let fails: Bool
   private let counts: String
   private let remarks: [String]
+  private let crashes: [Crash]
   private let sections: [Section]
   private let divergences: [Divergence]
   private let exits: [ExitCoverage]
@@ -82,6 +88,12 @@ struct Page: Encodable {
     fails = outcome.fails
     counts = outcome.counts
     remarks = outcome.remarks + outcome.notes.map { "\($0.message) (\(counted($0.tests.count, "test")))" }
+    crashes = outcome.report.crashes.map { crash in
+      // The crash is its test's last step, in a diff's frames too.
+      let index: Int? = indices[crash.test]
+      let link = Link(test: index, name: crash.test, step: index.map { tests[$0].steps } ?? crash.step, count: 1)
+      return Crash(crash: JSONReport.Crash(crash), link: link)
+    }
     sections = outcome.sections.filter { !$0.findings.isEmpty }.map { section in
       Section(
         title: section.title, fails: section.fails, cards: section.findings.map { card(of: $0, isOld: section.isOld) })

@@ -54,29 +54,17 @@ final class CaptureList {
     var slots: [Slot] = []
     var offsets: [Int] = []
     var end = start + bindingCount * Memory.wordSize
-    var mark: FieldHop?
     for name in captures {
-      if mark == nil, wasUnreadable(name, in: context, offsets, table) {
-        mark = .closure
-        mark?.wasUnreadable = true
-      }
       guard let capture = describe(name, table: table, resolve: { resolve($0, in: context, offsets, table) }) else {
         slots.append(Slot(.unknown, offset: end))
         break
       }
       let offset = Memory.aligned(end, to: capture.alignment)
       offsets.append(offset)
-      slots += capture.slots.map { $0.nested(at: offset, under: mark) }
+      slots += capture.slots.map { $0.nested(at: offset) }
       end = offset + capture.size
     }
     return ObjectLayout(.fixed(slots))
-  }
-
-  /// Whether the first release stopped at a capture: it took no account of a closure's arguments, or of a class bound.
-  private func wasUnreadable(_ name: MangledName, in context: UInt, _ offsets: [Int], _ table: LayoutTable) -> Bool {
-    guard isGeneric else { return false }
-    if isClassBoundParameter(name) { return argumentCount > 0 || resolve(name, in: context, offsets, table) == nil }
-    return argumentCount > 0 && describe(name, table: table) { resolve($0, in: 0, [], table) } == nil
   }
 
   private func describe(

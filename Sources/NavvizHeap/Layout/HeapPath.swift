@@ -21,9 +21,8 @@ package struct FieldHop: Hashable, Sendable {
   package var functions: [UInt] = []
   /// Whether the hop rests on a word that holds the right address, in memory whose type is not known.
   package var isGuessed: Bool = false
-  /// Whether it is a `Mutex`, or a capture in a generic closure with arguments. The first release could not read those,
-  /// which its fingerprints depend on.
-  package var wasUnreadable: Bool = false
+  /// The type that keeps the field's value out of reflection's sight, such as `Mutex`.
+  package var wrapper: String?
 
   static let closure: FieldHop = FieldHop(type: "closure", declaringType: "closure", field: nil)
 
@@ -43,7 +42,6 @@ extension [FieldHop] {
       if hop.field == nil, let last, last.field == nil {
         self[count - 1].functions += hop.functions
         self[count - 1].isGuessed = last.isGuessed || hop.isGuessed
-        self[count - 1].wasUnreadable = last.wasUnreadable || hop.wasUnreadable
       } else {
         append(hop)
       }
@@ -108,10 +106,8 @@ package final class HeapPath {
     private let isEmpty: Bool
     /// Equal for two extensions with the same hops. A generic closure's extensions are made anew for each instance.
     private lazy var key: String =
-      hops.map {
-        "\($0.type) \($0.qualifiedDeclaringType) \($0.field ?? "") \($0.functions.first ?? 0) \($0.wasUnreadable)"
-      }.joined(
-        separator: "|")
+      hops.map { "\($0.type) \($0.qualifiedDeclaringType) \($0.field ?? "") \($0.functions.first ?? 0)" }
+      .joined(separator: "|")
     private var lastStart: HeapPath?
     private var lastResult: HeapPath?
 

@@ -159,7 +159,7 @@ final class LayoutTable {
       let hop = FieldHop(
         type: type.name, declaringType: declarer.name, field: name, isInline: type.kind == .struct,
         isInTypeEraser: isTypeEraser, module: module, qualifiedDeclaringType: qualifiedName,
-        wasUnreadable: isNoncopyable)
+        wrapper: isNoncopyable ? "Mutex" : nil)
       let offset = navviz_field_offset(type.address, firstIndex + index)
       return inner.map { $0.nested(at: offset, under: hasHops ? hop : nil) }
     }

@@ -26,7 +26,8 @@ final class StepLog {
   /// Keeps changes for the next step.
   func add(_ changes: [Change]) { if !changes.isEmpty { unwritten += changes } }
 
-  func addNote(_ message: String) { if hasSteps { append(.note(message)) } }
+  /// Writes a fact about the whole test. A test that has no steps stays out of the journal.
+  func add(_ entry: JournalEntry) { if hasSteps { append(entry) } }
 
   /// Says that the app's frames cannot be told from others. A step must follow.
   func recordMissingSymbols() { if record.callStacks == .read { append(.callStacks(.stripped)) } }

@@ -93,8 +93,8 @@ final class DependentWatcher {
   }
 
   /// The dependents in the trace that have been freed since.
-  func takeFrees() -> [Change] {
-    let freed = survivors.filter { !heap.mayBeAlive($0.object) }.map(\.id)
+  func takeFrees(except kept: Set<ObjectID>) -> [Change] {
+    let freed = survivors.filter { !kept.contains($0.id) && !heap.mayBeAlive($0.object) }.map(\.id)
     survivors.removeAll { freed.contains($0.id) }
     return freed.map(Change.free)
   }

@@ -45,7 +45,7 @@ final class PathTable {
       found.type.limitedForTrace, found.field, declaredIn: found.declaringType.limitedForTrace,
       isCollection: found.isCollection, isInline: found.isInline, isInTypeEraser: found.isInTypeEraser)
     hop.isGuessed = found.isGuessed
-    hop.wasUnreadable = found.wasUnreadable
+    hop.wrapper = found.wrapper
     if let function = heap.function(of: found) {
       hop.scope = function.module
       hop.function = function.name.limitedForTrace

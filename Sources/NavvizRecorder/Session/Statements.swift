@@ -33,7 +33,7 @@ struct Statements {
     let router: TrackedObject = registry.trackedObject(for: object, role: isFixture ? .root : nil)
     router.add(statement)
     registry.describe(router: router)
-    for warning in statement.warnings { recording.log.addNote(warning) }
+    for warning in statement.warnings { recording.log.add(.note(warning)) }
     recording.state.readInitialState(of: router)
     recording.recordNewRouter(router)
   }

@@ -26,11 +26,12 @@ final class SurvivorRecorder {
   }
 
   /// The frees among those survivors. What a later test does to the rest of a shared app must not change this verdict.
-  func takeLateFrees() -> [Change] {
+  func takeLateFrees(except kept: Set<ObjectID>) -> [Change] {
+    unexplained.removeAll { kept.contains($0.id) }
     let freed = unexplained.filter(\.handle.isFreed)
     unexplained.removeAll(where: \.handle.isFreed)
     // While the test is open, the registry sees its own objects go.
-    return (recording.isOpen ? [] : freed.map { Change.free($0.id) }) + recording.dependents.takeFrees()
+    return (recording.isOpen ? [] : freed.map { Change.free($0.id) }) + recording.dependents.takeFrees(except: kept)
   }
 
   /// Forgets the survivors whose frees are in the trace already.

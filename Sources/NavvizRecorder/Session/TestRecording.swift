@@ -242,9 +242,9 @@ final class TestRecording: @unchecked Sendable {
   }
 
   /// Writes the survivors that have gone by themselves since the end, also once the recording is closed.
-  func recordLateFrees() {
+  func recordLateFrees(except kept: Set<ObjectID>) {
     recordFrees()
-    let frees = survivors.takeLateFrees()
+    let frees = survivors.takeLateFrees(except: kept)
     guard !frees.isEmpty else { return }
     log.add(frees)
     log.write(Step(.update, isSettled: true), amendsLastStep: false)

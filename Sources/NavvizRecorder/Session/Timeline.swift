@@ -56,9 +56,9 @@ package final class Timeline: @unchecked Sendable {
     windows { window, tracked in !window.isHidden || !tracked.placement.wasVisible }
   }
 
-  /// Adds a note about something that navviz could not do in this test.
-  package func note(_ message: String) {
-    recorder.withSession { _ in if recording.isOpen { recording.log.addNote(message) } }
+  /// Writes a fact about the whole test, such as a note or a gap.
+  package func add(_ entry: JournalEntry) {
+    recorder.withSession { _ in if recording.isOpen { recording.log.add(entry) } }
   }
 
   /// Records the settled state once `wait` has returned.
@@ -157,8 +157,10 @@ package final class Timeline: @unchecked Sendable {
     recorder.withSession { _ in recording.recordSurvivors(baseTestCase: baseTestCase) }
   }
 
-  /// Records the survivors that have gone by themselves since. The test may have finished.
-  package func recordLateFrees() { recorder.withSession { _ in recording.recordLateFrees() } }
+  /// Records the survivors that have gone by themselves since, apart from some. The test may have finished.
+  package func recordLateFrees(except kept: Set<ObjectID>) {
+    recorder.withSession { _ in recording.recordLateFrees(except: kept) }
+  }
 
   /// Whether `--back-out` applies to this test.
   package var backsOut: Bool {

@@ -64,7 +64,7 @@ final class StateRecorder: @unchecked Sendable {
     let freed: [StateRouter] = routers.filter { $0.outermostNode != nil && $0.hostEntry == nil && $0.object == nil }
     guard !freed.isEmpty else { return }
     for place in freed.flatMap(\.places) where place.write != nil && place.entries.contains(where: { $0.flow != nil }) {
-      recording.log.addNote("The last write to \(place.name) was not read. Await a driver's settle() after it.")
+      recording.log.add(.note("The last write to \(place.name) was not read. Await a driver's settle() after it."))
     }
     layout.update(routers)
   }

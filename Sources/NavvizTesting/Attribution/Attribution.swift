@@ -32,9 +32,7 @@ enum Attribution {
 
   private static func finishUntraitedTests() {
     let timelines = untraited.withLock { Array($0.values) }
-    for timeline in timelines where Recorder.shared.configuration.backsOut {
-      timeline.note("--back-out did nothing here: a Swift Testing test needs the .navviz trait for it.")
-    }
+    for timeline in timelines where timeline.backsOut { timeline.add(.gap(.skippedBackOut)) }
     TestEnding.wait { for period in await TestEnding.recordSurvivors(of: timelines) { await period.wait() } }
     for timeline in timelines { timeline.finish(outcome: .unknown) }
   }

@@ -12,11 +12,14 @@ struct GracePeriod: Sendable {
 
   private let timeline: Timeline
   private let objects: [ObjectID]
+  /// The other leaks. A later test may free them, as by overwriting a static, and that mends nothing.
+  private let firmlyHeld: Set<ObjectID>
   private let end: Date
 
   /// Fails if every leak has a holder that will not let go: a cycle or a global.
-  init?(for leaks: [Leak], in timeline: Timeline) {
-    objects = leaks.filter(\.mayBeReleasedLater).map(\.object)
+  init?(for verdict: Verdict, in timeline: Timeline) {
+    firmlyHeld = verdict.firmlyHeld
+    objects = verdict.leaks.filter(\.mayBeReleasedLater).map(\.object)
     guard !objects.isEmpty else { return nil }
     self.timeline = timeline
     end = Date() + Recorder.shared.configuration.grace
@@ -28,8 +31,10 @@ struct GracePeriod: Sendable {
   @MainActor
   func wait() async {
     await sleep { !isOver }
-    timeline.recordLateFrees()
+    recordFrees()
   }
+
+  private func recordFrees() { timeline.recordLateFrees(except: firmlyHeld) }
 
   /// Lets the period run while later tests do. The process waits for it only before it exits.
   func runInBackground() {
@@ -38,7 +43,7 @@ struct GracePeriod: Sendable {
       periods = (periods ?? []) + [self]
     }
     DispatchQueue.global().asyncAfter(deadline: .now() + max(0, end.timeIntervalSinceNow)) {
-      for period in Self.take(where: { $0.timeline === timeline }) { period.timeline.recordLateFrees() }
+      for period in Self.take(where: { $0.timeline === timeline }) { period.recordFrees() }
     }
   }
 
@@ -55,7 +60,7 @@ struct GracePeriod: Sendable {
     recordAll()
   }
 
-  private static func recordAll() { for period in take(where: { _ in true }) { period.timeline.recordLateFrees() } }
+  private static func recordAll() { for period in take(where: { _ in true }) { period.recordFrees() } }
 }
 
 @MainActor

@@ -81,6 +81,7 @@ public struct NavvizTrait: TestTrait, SuiteTrait, TestScoping {
     for message in report.warnings {
       Issue.record(Comment(rawValue: message), severity: .warning, sourceLocation: location)
     }
+    if !report.failures.isEmpty { timeline.add(.failedInPlace) }
     timeline.finish(outcome: report.failures.isEmpty ? outcome : .failed)
   }
 }

@@ -1,4 +1,3 @@
-import Foundation
 import Testing
 
 /// Tells the cases of one parameterised test apart.
@@ -32,7 +31,7 @@ struct TestCaseIdentity: Hashable {
     let name = "\(test.id.moduleName).\(test.id.nameComponents.joined(separator: "/"))"
     guard testCase.isParameterized, let arguments = arguments(in: testCase, depth: 3) else { return name }
     let values = Mirror(reflecting: arguments).children.compactMap { Mirror(reflecting: $0.value).descendant("value") }
-    return "\(name) [\(values.map(Self.describe).joined(separator: ", "))]"
+    return "\(name) [\(values.map(ArgumentName.name(of:)).joined(separator: ", "))]"
   }
 
   private static func arguments(in value: Any, depth: Int) -> (any Collection)? {
@@ -46,22 +45,5 @@ struct TestCaseIdentity: Hashable {
   private static func storage<Arguments: Collection>(of arguments: Arguments) -> AnyObject? {
     guard Arguments.self == [Arguments.Element].self else { return nil }
     return unsafeBitCast(arguments, to: AnyObject.self)
-  }
-
-  /// Describes an argument without the addresses, random UUIDs and hash order that change from run to run.
-  private static func describe(_ value: Any) -> String {
-    let mirror = Mirror(reflecting: value)
-    let text =
-      mirror.displayStyle == .set || mirror.displayStyle == .dictionary
-      ? "[\(mirror.children.map { describe($0.value) }.sorted().joined(separator: ", "))]"
-      : String(describingForTest: value)
-    guard text.utf8.contains(where: { $0 == UInt8(ascii: "x") || $0 == UInt8(ascii: "-") }) else {
-      return String(text.prefix(200))
-    }
-    let addresses = #"\(unknown context at \$[0-9a-f]+\)\.|:? ?0x[0-9a-f]{8,}"#
-    // These are the marks of version 4, which `UUID()` makes.
-    let uuids = "[0-9A-F]{8}-[0-9A-F]{4}-4[0-9A-F]{3}-[89AB][0-9A-F]{3}-[0-9A-F]{12}"
-    let stable = text.replacingOccurrences(of: addresses, with: "", options: .regularExpression)
-    return String(stable.replacingOccurrences(of: uuids, with: "UUID", options: .regularExpression).prefix(200))
   }
 }

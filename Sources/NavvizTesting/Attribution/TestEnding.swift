@@ -25,7 +25,7 @@ enum TestEnding {
     return timelines.compactMap { timeline in
       timeline.recordSurvivors(baseTestCase: XCTestCase.self)
       guard timeline.hasUnexplainedSurvivors, let verdict = try? Verdict(timeline.snapshot) else { return nil }
-      return GracePeriod(for: verdict.leaks, in: timeline)
+      return GracePeriod(for: verdict, in: timeline)
     }
   }
 

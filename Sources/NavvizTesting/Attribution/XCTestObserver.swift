@@ -78,6 +78,7 @@ extension XCTestCase {
       XCTestObserver.endBody(of: timeline)
       TestEnding.wait { await TestEnding.recordSurvivors(of: [timeline]).first?.wait() }
       let report = InPlaceReport(of: timeline.snapshot, sourceFile: "\(file)")
+      if !report.failures.isEmpty { timeline.add(.failedInPlace) }
       for message in report.failures { XCTFail(message, file: file, line: line) }
       // XCTest has no warnings of its own. Xcode and CI logs pick this form up.
       for message in report.warnings { print("\(file):\(line): warning: \(message)") }

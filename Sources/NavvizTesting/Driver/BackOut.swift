@@ -1,4 +1,5 @@
 import NavvizRecorder
+import NavvizTrace
 import PortableUIKit
 
 /// Leaves whatever a test left open, as a person would.
@@ -6,6 +7,9 @@ import PortableUIKit
 struct BackOut {
   /// An app may answer each exit with a new screen, so the number of gestures has a limit.
   private static let gestureLimit: Int = 500
+
+  /// Tests back out side by side, but make one gesture at a time, so that a crash has one gesture to blame.
+  private static let gestures = TurnQueue()
 
   let timeline: Timeline
   let cleanUp: CleanUpWaiter = CleanUpWaiter()
@@ -19,7 +23,7 @@ struct BackOut {
       // The driver shows a window that was never shown.
       let user: NavigationDriver = NavigationDriver(window: window)
       if window.isHidden {
-        note("--back-out skipped a window that the app had hidden.")
+        timeline.add(.note("--back-out skipped a window that the app had hidden."))
       } else {
         await backOut(as: user)
       }
@@ -32,18 +36,19 @@ struct BackOut {
     await user.settle()
     var tried: Set<ObjectIdentifier> = []
     for _ in 0..<Self.gestureLimit {
-      guard await makeOneGesture(as: user, tried: &tried) else { return }
+      guard await Self.gestures.takeTurn({ await makeOneGesture(as: user, tried: &tried) }) else { return }
       await cleanUp.waitForOrphans(in: timeline, as: user, onlyBackOut: true)
     }
-    note("--back-out stopped after \(Self.gestureLimit) gestures.")
+    giveUp("--back-out stopped after \(Self.gestureLimit) gestures.")
   }
 
   /// Makes one gesture, and says whether there was one to make. `tried` holds the sheets and tabs not to try again.
   private func makeOneGesture(as user: NavigationDriver, tried: inout Set<ObjectIdentifier>) async -> Bool {
     var obstacles: [String] = []
-    func attempt(_ gesture: () async throws -> Void) async -> Bool {
+    func attempt(_ gesture: Gesture, _ make: () async throws -> Void) async -> Bool {
+      timeline.add(.attempt(gesture))
       do {
-        try await gesture()
+        try await make()
         return true
       } catch {
         obstacles.append("\(error)")
@@ -53,28 +58,31 @@ struct BackOut {
     if let exit = nextExit(from: user.state) {
       if let doubt = exit.doubt {
         obstacles.append(doubt)
-      } else if await attempt({ exit.isSheet ? try await user.swipeDown() : try await user.tapBack() }) {
+      } else if exit.isSheet, await attempt(.swipeDown, { try await user.swipeDown() }) {
+        return true
+      } else if !exit.isSheet, await attempt(.backButton, { try await user.tapBack() }) {
         return true
       }
-      for obstacle in obstacles { note("--back-out skipped a flow that cannot be left. \(obstacle)") }
+      for obstacle in obstacles { giveUp("--back-out skipped a flow that cannot be left. \(obstacle)") }
       return await selectTabWithOpenScreens(as: user, tried: &tried)
     }
     // The tabs of a router are left before the controller that hosts it.
     if user.state?.tabs != nil, await selectTabWithOpenScreens(as: user, tried: &tried) { return true }
-    if let title = user.hierarchy.cancelButtonTitle, await attempt({ try await user.tapAlertAction(title) }) {
+    if let title = user.hierarchy.cancelButtonTitle, await attempt(.tap, { try await user.tapAlertAction(title) }) {
       return true
     }
     // A sheet that refuses may answer with an alert, whose Cancel would lead back here for ever.
     if let sheet = user.hierarchy.frontModal.map(ObjectIdentifier.init), !tried.contains(sheet) {
-      if await attempt({ try await user.swipeDown() }) { return true }
+      if await attempt(.swipeDown, { try await user.swipeDown() }) { return true }
       tried.insert(sheet)
     }
     if user.hierarchy.canGoBack {
-      if await attempt({ try await user.tapBack() }) { return true }
+      if await attempt(.backButton, { try await user.tapBack() }) { return true }
       // Why there is no back button says enough, so the swipe's own error is dropped.
+      timeline.add(.attempt(.swipeBack))
       if (try? await user.swipeBack()) != nil { return true }
     }
-    for obstacle in obstacles { note("--back-out skipped a flow that cannot be left. \(obstacle)") }
+    for obstacle in obstacles { giveUp("--back-out skipped a flow that cannot be left. \(obstacle)") }
     return await selectTabWithOpenScreens(as: user, tried: &tried)
   }
 
@@ -90,7 +98,7 @@ struct BackOut {
     let openTab: Int? = user.state?.tabs.flatMap { tabs in
       tabs.withOpenScreens.first { tried.insert($0.identity).inserted && $0.position != tabs.selected }?.position
     }
-    if let openTab { return (try? await user.tapTab(openTab)) != nil }
+    if let openTab { return await tapTab(openTab, as: user) }
     guard let tabs = try? user.hierarchy.frontTabs() else { return false }
     if let selected = tabs.selectedViewController { tried.insert(ObjectIdentifier(selected)) }
     for (index, tab) in (tabs.viewControllers ?? []).enumerated() where !tried.contains(ObjectIdentifier(tab)) {
@@ -99,10 +107,18 @@ struct BackOut {
         $0 as? UINavigationController
       }
       let hasOpenScreens: Bool = stacks.contains { $0.viewControllers.count > 1 }
-      if hasOpenScreens, (try? await user.tapTab(index)) != nil { return true }
+      if hasOpenScreens, await tapTab(index, as: user) { return true }
     }
     return false
   }
 
-  private func note(_ message: String) { timeline.note(message) }
+  private func tapTab(_ index: Int, as user: NavigationDriver) async -> Bool {
+    timeline.add(.attempt(.tabTap))
+    return (try? await user.tapTab(index)) != nil
+  }
+
+  private func giveUp(_ reason: String) {
+    timeline.add(.note(reason))
+    timeline.add(.gap(.unfinishedBackOut))
+  }
 }

@@ -74,8 +74,8 @@ package struct Hop: Hashable, Sendable, CustomStringConvertible {
   package var address: CodeAddress?
   /// Whether it rests on a word that holds the right address, in memory whose type is not known.
   package var isGuessed: Bool = false
-  /// Whether it is a place that the first release could not read.
-  package var wasUnreadable: Bool = false
+  /// The type that keeps the field's value out of reflection's sight, such as `Mutex`.
+  package var wrapper: String?
 
   package init(
     _ type: String, _ field: String?, declaredIn declaringType: String? = nil, isCollection: Bool = false,

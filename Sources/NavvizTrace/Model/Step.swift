@@ -13,6 +13,8 @@ package struct Step: Equatable, Sendable {
     case update
     /// The test is over, and its fixtures are gone.
     case end
+    /// The process died during a gesture of `--back-out`, or in what that gesture set off.
+    case crash
 
     /// Whether it puts screens into the hierarchy.
     package var showsScreens: Bool {

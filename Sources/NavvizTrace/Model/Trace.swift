@@ -1,7 +1,7 @@
 /// What one run recorded: facts about each test, and no verdicts.
 package struct Trace: Equatable, Sendable {
   /// The newest version of the format that this build reads, and the one that it writes.
-  package static let version: Int = 2
+  package static let version: Int = 3
 
   /// The tests, sorted by name.
   package private(set) var tests: [TestRecord]
@@ -61,11 +61,23 @@ package struct TestRecord: Equatable, Sendable {
     case unreadableMemory
     /// The explorer could not repeat a way that it had found.
     case replayError
+    /// `--back-out` did nothing, because nothing told navviz when the test's body ended.
+    case skippedBackOut
+    /// `--back-out` stopped at a screen that it could not leave.
+    case unfinishedBackOut
+    /// The run under `--back-out` ended before the test did, so the steps are from a run without.
+    case lostBackOut
+    /// The test's process could not write all of its journal.
+    case lostJournal
   }
 
   package var name: String
   package var exploration: SearchRun?
   package var outcome: Outcome
+  /// Whether navviz itself failed the test, as `failOnLeak` asks it to.
+  package var hasFailedInPlace: Bool = false
+  /// The version of the format in which the test was recorded. An earlier recorder saw less.
+  package var recorderVersion: Int = Trace.version
   /// False if references come from the hooks alone.
   package var readsHeap: Bool
   /// Nil in a version 1 trace, whose recorder read no call stack and walked the whole heap at each step.

@@ -25,6 +25,9 @@ package enum JournalEntry: Equatable, Sendable {
   case stack(Int, [StackFrame])
   case gap(TestRecord.Gap)
   case note(String)
+  /// `--back-out` is about to make a gesture, which the process may not survive.
+  case attempt(Gesture)
+  case failedInPlace
   case end(TestRecord.Outcome)
 
   /// The name of a file by which a process says that it could not write its journal. The cause follows it, since an
@@ -44,6 +47,8 @@ package enum JournalEntry: Equatable, Sendable {
     case .stack(let number, let frames): start + ",\"stack\":\(number),\"frames\":\(TraceWriter.text(of: frames))}\n"
     case .gap(let gap): start + ",\"gap\":\"\(gap.rawValue)\"}\n"
     case .note(let note): start + ",\"note\":\(JSONString.quoted(note))}\n"
+    case .attempt(let gesture): start + ",\"attempt\":\"\(gesture.rawValue)\"}\n"
+    case .failedInPlace: start + ",\"failedInPlace\":true}\n"
     case .end(let outcome): start + ",\"end\":\"\(outcome.rawValue)\"}\n"
     }
   }
@@ -60,7 +65,8 @@ extension TestRecord {
       if step.wasAwaited { steps[steps.count - 1].wasAwaited = true }
     case .step(let step), .amend(let step): steps.append(step)
     case .callStacks(let quality): callStacks = quality
-    case .stack: break
+    case .stack, .attempt: break
+    case .failedInPlace: hasFailedInPlace = true
     case .gap(let gap): if !gaps.contains(gap) { gaps.append(gap) }
     case .note(let note): if !notes.contains(note) { notes.append(note) }
     case .end(let outcome): self.outcome = outcome

@@ -1,4 +1,4 @@
-// A file has two members for a role. `kind` is the first release's, and also gives a container's style.
+// A file has two members for a role. `kind` is all that version 1 has, and also gives a container's style.
 extension Role {
   /// A role that a later version adds is read as one that no rule blames.
   init(wireName: String?, kind: String) {

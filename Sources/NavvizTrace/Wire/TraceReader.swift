@@ -5,6 +5,8 @@ package enum TraceError: Error, Equatable, CustomStringConvertible {
   case empty
   case foreign
   case newer(version: Int)
+  /// A journal was written by another release's library than the tool's.
+  case otherLibrary(version: Int)
   case damaged(String)
   case inconsistent(String)
   case tooLarge(String)
@@ -16,6 +18,10 @@ package enum TraceError: Error, Equatable, CustomStringConvertible {
     case .foreign: "this is not a navviz trace. Give the trace.json that `navviz record` wrote, or its folder."
     case .newer(let version):
       "the trace has format version \(version), and this navviz reads up to version \(Trace.version). Update navviz."
+    case .otherLibrary(let version):
+      "the tool and the library do not match: the tests link \(version < Trace.version ? "an older" : "a newer") navviz, "
+        + "which records format version \(version), and this tool takes version \(Trace.version). Use one version of "
+        + "navviz for both, as `swift run navviz` does."
     case .damaged(let cause): "the trace is damaged: \(cause). \(recordAgain)"
     case .inconsistent(let cause): "the trace is inconsistent: \(cause). \(recordAgain)"
     case .tooLarge(let cause): "the trace is beyond a limit: \(cause). Record fewer or smaller tests at a time."
@@ -25,9 +31,6 @@ package enum TraceError: Error, Equatable, CustomStringConvertible {
 
 /// Reads a trace. Whether its changes fit together shows when it is replayed.
 package enum TraceReader {
-  /// The depth beyond which `JSONDecoder` stops.
-  private static let jsonNesting: Int = 512
-
   package static func trace(from data: Data) throws(TraceError) -> Trace {
     let data = TextEncoding.utf8(data)
     guard let first = data.first(where: { !" \t\r\n".utf8.contains($0) }) else { throw .empty }
@@ -37,27 +40,8 @@ package enum TraceReader {
     } catch let error as TraceError {
       throw error
     } catch {
-      guard !isNestedTooDeeply(data) else { throw .tooLarge("its JSON is nested more than \(jsonNesting) deep") }
       throw .damaged(cause(of: error))
     }
-  }
-
-  /// `JSONDecoder` gives the same error for this as for a syntax error.
-  private static func isNestedTooDeeply(_ data: Data) -> Bool {
-    var depth: Int = 0
-    var isInString: Bool = false
-    var isEscaped: Bool = false
-    for byte in data where depth <= jsonNesting {
-      switch Unicode.Scalar(byte) {
-      case _ where isEscaped: isEscaped = false
-      case "\\": isEscaped = isInString
-      case "\"": isInString.toggle()
-      case "[", "{": if !isInString { depth += 1 }
-      case "]", "}": if !isInString { depth -= 1 }
-      default: break
-      }
-    }
-    return depth > jsonNesting
   }
 
   private static func cause(of error: any Error) -> String {
@@ -72,7 +56,8 @@ package enum TraceReader {
     case .dataCorrupted(let context):
       let detail = (context.underlyingError as NSError?)?.userInfo[NSDebugDescriptionErrorKey] as? String
       let cause = (detail ?? context.debugDescription).trimmingCharacters(in: CharacterSet(charactersIn: "."))
-      return "it is cut short or is not valid JSON (\(cause))"
+      // `JSONDecoder` has one error for all three.
+      return "it is cut short, is not valid JSON, or is nested more than 512 deep (\(cause))"
     default: return "it cannot be decoded"
     }
   }

@@ -51,6 +51,8 @@ package struct TraceWriter {
     text += "{\"name\":\(JSONString.quoted(test.name)),\"outcome\":\"\(test.outcome.rawValue)\""
     if let exploration = test.exploration { text += ",\"exploration\":" + Self.text(of: exploration) }
     if !test.readsHeap { text += ",\"heap\":false" }
+    add("failedInPlace", if: test.hasFailedInPlace)
+    if test.recorderVersion < Trace.version { text += ",\"recorder\":\(test.recorderVersion)" }
     add("callStacks", test.callStacks?.rawValue)
     if !test.gaps.isEmpty { add("gaps", list: test.gaps.map(\.rawValue)) }
     if !test.notes.isEmpty { add("notes", list: test.notes) }
@@ -188,7 +190,7 @@ package struct TraceWriter {
       add("function", hop.function)
       add(hop.site, hop.address)
       add("guessed", if: hop.isGuessed)
-      add("opaque", if: hop.wasUnreadable)
+      add("wrapper", hop.wrapper)
       text += "}"
     }
     text += "]"

@@ -15,8 +15,10 @@ struct WireTrace: Decodable {
     let version = try container.decode(Int.self, forKey: .version)
     if version > Trace.version { throw TraceError.newer(version: version) }
     if version < 1 { throw TraceError.damaged("there is no version \(version) of the format") }
-    let tests: [TestRecord] = try container.decode([WireTest].self, forKey: .tests).map {
-      version == 1 ? $0.model.migratedFromVersion1 : $0.model
+    let tests: [TestRecord] = try container.decode([WireTest].self, forKey: .tests).map { stored in
+      var test: TestRecord = version == 1 ? stored.model.migratedFromVersion1 : stored.model
+      test.recorderVersion = min(test.recorderVersion, version)
+      return test
     }
     model = try Trace(
       tests: tests, checksums: container.decodeIfPresent([String: String].self, forKey: .checksums) ?? [:])
@@ -25,7 +27,7 @@ struct WireTrace: Decodable {
 
 struct WireTest: Decodable {
   private enum CodingKeys: String, CodingKey {
-    case name, exploration, outcome, heap, callStacks, gaps, notes, steps, stacks
+    case name, exploration, outcome, heap, callStacks, gaps, notes, steps, stacks, failedInPlace, recorder
   }
 
   let model: TestRecord
@@ -42,6 +44,8 @@ struct WireTest: Decodable {
     test.callStacks = try container.optionalName(.callStacks).map { TestRecord.CallStacks(rawValue: $0) ?? .stripped }
     test.gaps = try (container.decodeIfPresent([String].self, forKey: .gaps) ?? []).compactMap(TestRecord.Gap.init)
     test.stacks = try (container.decodeIfPresent([[WireFrame]].self, forKey: .stacks) ?? []).map { $0.map(\.model) }
+    test.hasFailedInPlace = try container.flag(.failedInPlace)
+    test.recorderVersion = try container.decodeIfPresent(Int.self, forKey: .recorder) ?? Trace.version
     model = test
   }
 }
@@ -174,7 +178,7 @@ private struct WireChange: Decodable {
 private struct WireHop: Decodable {
   private enum CodingKeys: String, CodingKey {
     case type, field, `in`, collection, inline, eraser, holder, scope, function, file, line, image, offset, guessed,
-      opaque
+      wrapper, opaque
   }
 
   let model: Hop
@@ -190,7 +194,9 @@ private struct WireHop: Decodable {
     hop.site = try container.site(file: .file, line: .line)
     hop.address = try container.address(image: .image, offset: .offset)
     hop.isGuessed = try container.flag(.guessed)
-    hop.wasUnreadable = try container.flag(.opaque)
+    // Version 2 marked a field that is a `Mutex` as opaque.
+    let isVersion2Mutex: Bool = try container.flag(.opaque) && hop.field != nil
+    hop.wrapper = try isVersion2Mutex ? "Mutex" : container.optionalName(.wrapper)
     model = hop
   }
 }

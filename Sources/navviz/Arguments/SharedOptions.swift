@@ -17,8 +17,6 @@ extension Option {
     name: "--svg", value: "TESTS", choices: Site.Selection.allCases.map(\.rawValue),
     help: "Which tests get pictures. The default is all. `navviz render` can draw the others later.")
 
-  static let noSVG: Option = Option(name: "--no-svg", help: "The same as --svg none.")
-
   static let noSource: Option = Option(name: "--no-source", help: "Show no source code, and copy none into the viewer.")
 
   static func output(_ help: String) -> Option { Option(name: "--output", short: "-o", value: "DIR", help: help) }
@@ -29,12 +27,7 @@ extension Invocation {
   var reportFormat: ReportFormat { self[.reportFormat].flatMap(ReportFormat.init) ?? .text }
 
   /// The tests to draw, or nil if the arguments do not say.
-  func pictureSelection() throws(Failure) -> Site.Selection? {
-    let stated: Site.Selection? = self[.svg].flatMap(Site.Selection.init)
-    guard has(.noSVG) else { return stated }
-    if let stated, stated != .none { throw Failure("--no-svg and --svg \(stated) contradict each other. Drop one.") }
-    return Site.Selection.none
-  }
+  var pictureSelection: Site.Selection? { self[.svg].flatMap(Site.Selection.init) }
 
   /// The source to show for a trace, which the folders of some recordings may have a copy of.
   func source(of trace: Trace, copiesIn folders: [String?] = []) -> ProjectSource {

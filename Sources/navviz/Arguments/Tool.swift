@@ -1,6 +1,6 @@
 /// The command line's first word.
 enum Tool {
-  static let version: String = "1.0.0"
+  static let version: String = "2.0.0"
   static let commands: [Command] = [.record, .check, .diff, .render, .show, .open, .merge, .completions]
 
   static var help: String {
@@ -14,7 +14,7 @@ enum Tool {
     Start with `navviz record -- swift test`. Run `navviz COMMAND --help` for more,
     and `navviz --version` for the version.
 
-    Exit status: 0 clean, 1 leaks, 2 trouble.
+    Exit status: 0 clean, 1 leaks or a crash on going back, 2 trouble.
 
     """
   }

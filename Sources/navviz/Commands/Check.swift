@@ -7,7 +7,7 @@ extension Command {
     details: """
       TRACE is a trace.json or its folder, by default \(OutputFolder.defaultPath).
 
-      Exit status: 0 no findings, 1 findings, 2 trouble.
+      Exit status: 0 no findings, 1 findings or a crash on going back, 2 trouble.
       """,
     run: { invocation in
       let file = try TraceFile(invocation.operands.first ?? OutputFolder.defaultPath)

@@ -12,7 +12,8 @@ extension Command {
       OLD and NEW are each a trace.json or its folder. Steps that differ are
       reported too, and fail nothing.
 
-      Exit status: 0 nothing new or worse, 1 new or worse findings, 2 trouble.
+      Exit status: 0 nothing new or worse, 1 new or worse findings or a crash on going
+      back, 2 trouble.
       """,
     run: { invocation in
       let ignoreList = try invocation.ignoreList()

@@ -6,7 +6,7 @@ extension Command {
   static let merge: Command = Command(
     name: "merge", summary: "Join the traces of a suite that ran in shards.", operands: "TRACE…",
     operandCount: 1...Int.max,
-    options: [.output("Where to write the joined recording. It is required."), .svg, .noSVG, .noSource, .ignore],
+    options: [.output("Where to write the joined recording. It is required."), .svg, .noSource, .ignore],
     details: """
       Each TRACE is a trace.json or its folder. A test that two shards ran is kept
       once if the runs are the same. Otherwise both are kept, and numbered.
@@ -17,7 +17,7 @@ extension Command {
       }
       let ignoreList = try invocation.ignoreList()
       let folder = try OutputFolder(output, willWrite: [OutputFolder.traceName, Site.pageName])
-      let selection: Site.Selection? = try invocation.pictureSelection()
+      let selection: Site.Selection? = invocation.pictureSelection
       var checksums: [String: String] = [:]
       var shardFolders: [String?] = []
       var runs: [String: [(test: TestRecord, path: String)]] = [:]
@@ -25,7 +25,7 @@ extension Command {
         let file = try TraceFile(argument)
         // Judged alone first, so that an inconsistent shard is named.
         _ = try file.report(ignoring: ignoreList)
-        checksums.merge(file.trace.checksums) { $0 == $1 ? $0 : Project.changedMark }
+        checksums.merge(checksums: file.trace.checksums)
         shardFolders.append(file.folder)
         for test in file.trace.tests {
           let isRepeat = runs[test.name]?.contains { $0.test == test } == true

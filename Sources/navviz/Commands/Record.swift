@@ -10,7 +10,7 @@ extension Command {
     wrapsProgram: true,
     options: [
       .output("Where to write the trace, the pictures and the viewer. The default is \(OutputFolder.defaultPath)."),
-      .svg, .noSVG, .noSource, Recording.noHeap, Recording.backOut, Recording.grace, Recording.failOnLeak, .ignore,
+      .svg, .noSource, Recording.noHeap, Recording.backOut, Recording.grace, Recording.failOnLeak, .ignore,
     ],
     details: """
       Runs COMMAND, such as `swift test`, and passes its output through. The test
@@ -46,7 +46,7 @@ private struct Recording {
       throw Failure("--grace cannot be \"\(text)\". It is a number of seconds, 0 or more, such as 0.5.")
     }
     ignoreList = try invocation.ignoreList()
-    selection = try invocation.pictureSelection()
+    selection = invocation.pictureSelection
     folder = try OutputFolder(
       invocation.output ?? OutputFolder.defaultPath, willWrite: [OutputFolder.traceName, Site.pageName])
   }
@@ -57,61 +57,62 @@ private struct Recording {
   }
 
   func run() throws -> Int32 {
-    var status: Int32 = 0
-    var checksums: [String: String] = [:]
-    func runCommand(backsOut: Bool) throws -> CommandRun {
-      let journal: JournalFolder = try JournalFolder()
-      defer { Cleanup.remove(journal.path) }
-      status = try journal.run(
-        invocation.operands, readsHeap: !invocation.has(Self.noHeap), backsOut: backsOut, grace: invocation[Self.grace])
-      let contents: (tests: [TestRecord], checksums: [String: String]) = try journal.contents()
-      checksums.merge(contents.checksums) { $0 == $1 ? $0 : Project.changedMark }
-      return CommandRun(status: status, tests: contents.tests)
-    }
+    let command = RecordedCommand(
+      arguments: invocation.operands, readsHeap: !invocation.has(Self.noHeap), grace: invocation[Self.grace])
+    let run: CommandRun =
+      try invocation.has(Self.backOut) ? BackOutRuns(command: command).result() : command.run(backsOut: false)
     do {
-      let result: CommandRun =
-        invocation.has(Self.backOut) ? try BackOutRuns.result(of: runCommand) : try runCommand(backsOut: false)
-      status = result.status
-      let hasFindings = try finish(Trace(tests: result.tests, checksums: checksums), status: status)
-      if status == 0, Subprocess.interruption != 0 { return 128 + Subprocess.interruption }
-      return status != 0 ? status : hasFindings && invocation.has(Self.failOnLeak) ? ExitStatus.leaks : ExitStatus.clean
-    } catch  where status != 0 {
+      let report: Report = try finish(run)
+      guard run.status == 0 else { return run.status }
+      guard Subprocess.interruption == 0 else { return 128 + Subprocess.interruption }
+      let failsOnLeak: Bool = invocation.has(Self.failOnLeak) && !report.findings.isEmpty
+      return failsOnLeak || !report.crashes.isEmpty ? ExitStatus.leaks : ExitStatus.clean
+    } catch  where run.status != 0 {
       Console.complain(error)
-      return status
+      return run.status
     }
   }
 
-  /// Writes the recording and sums it up. Says whether it has findings.
-  private func finish(_ trace: Trace, status: Int32) throws -> Bool {
+  /// Writes the recording and sums it up.
+  private func finish(_ run: CommandRun) throws -> Report {
+    let trace = Trace(tests: run.tests, checksums: run.checksums)
     let hasPrevious = Files.exists(folder.file(OutputFolder.traceName))
     let kept = hasPrevious ? ["The earlier recording in \(folder.path) is unchanged."] : []
     guard !trace.tests.isEmpty else {
-      let advice =
-        status != 0
-        ? "The command failed with status \(status) before any test navigated."
+      let advice: String =
+        run.status != 0
+        ? "The command failed with status \(run.status) before any test navigated."
         : "Check that the test target depends on NavvizTestKit, and that a test that navigates was run."
-      throw Failure("nothing was recorded.", hints: [advice] + kept)
+      throw Failure(
+        run.problem?.description ?? "nothing was recorded.", hints: (run.problem == nil ? [advice] : []) + kept)
     }
-    let report = try Report(trace, ignoring: ignoreList)
-    do {
-      if hasPrevious { try report.requireCoverage(of: "this run") }
-    } catch {
-      throw Failure(error.description, hints: error.hints + kept)
-    }
+    let report: Report
     let saved: SavedRecording
     do {
+      report = try Report(trace, ignoring: ignoreList)
+      if hasPrevious { try report.requireCoverage(of: "this run") }
       saved = try SavedRecording(trace, report: report, source: invocation.source(of: trace), in: folder)
     } catch {
-      let rescue = NSTemporaryDirectory() + "navviz-trace-\(UUID().uuidString).json"
-      let isRescued = Files.create(rescue, bytes: Array(TraceWriter.text(of: trace).utf8)) == nil
-      if !isRescued { Files.remove(rescue) }
-      throw Failure("\(error)", hints: (isRescued ? ["The trace of this run was saved as \(rescue)."] : []) + kept)
+      throw Failure("\(error)", hints: ((error as? Failure)?.hints ?? []) + Self.rescue(trace) + kept)
     }
     Subprocess.stopAtSignals()
     try Console.write("\n")
     try saved.present(drawing: selection)
+    if let problem = run.problem { throw problem }
     try report.requireCoverage(of: "this run")
-    if invocation.has(Self.failOnLeak), report.findings.isEmpty { try report.requireVerdicts() }
-    return !report.findings.isEmpty
+    if invocation.has(Self.failOnLeak), !Outcome(report).fails { try report.requireVerdicts() }
+    return report
+  }
+
+  /// Keeps a trace that cannot go into the output folder, and returns a sentence that says where, if that worked.
+  private static func rescue(_ trace: Trace) -> [String] {
+    let path: String = NSTemporaryDirectory() + "navviz-trace-\(UUID().uuidString).json"
+    do {
+      try Files.create(path, bytes: Array(TraceWriter.text(of: trace).utf8))
+      return ["The trace of this run was saved as \(path)."]
+    } catch {
+      Files.remove(path)
+      return []
+    }
   }
 }

@@ -12,7 +12,7 @@ enum Cleanup {
   /// Where a handler writes its signal's number. It is set once, before any handler is.
   nonisolated(unsafe) private static var signalPipe: Int32 = -1
 
-  /// Starts to watch for the signals, but for any that the tool was told to ignore, as by `nohup`.
+  /// Starts to watch for the signals.
   static func start() {
     var ends: [Int32] = [-1, -1]
     guard pipe(&ends) == 0 else { return }
@@ -25,11 +25,7 @@ enum Cleanup {
         while read(readEnd, &number, MemoryLayout<Int32>.size) < 0, errno == EINTR {}
         stop(by: number)
       }
-      for number in Interrupts.signals {
-        let previous: sig_t? = signal(number, SIG_IGN)
-        let wasIgnored: Bool = unsafeBitCast(previous, to: Int.self) == unsafeBitCast(SIG_IGN, to: Int.self)
-        if !wasIgnored { handle(number) }
-      }
+      for number in Interrupts.signals { handle(number) }
     }
   }
 

@@ -17,8 +17,12 @@ enum Console {
   }
 
   static func write(_ text: String) throws(Failure) {
-    guard let code = Files.write(Array(text.utf8), to: STDOUT_FILENO), code != EPIPE else { return }
-    throw Failure("cannot write the report: \(Files.describe(code)).")
+    do {
+      try FileHandle.standardOutput.write(contentsOf: Data(text.utf8))
+    } catch {
+      // A reader such as `head` has seen all that it wants.
+      if Files.code(of: error) != EPIPE { throw Failure("cannot write the report: \(Files.describe(error)).") }
+    }
   }
 
   /// Writes a line that may hold a user's names.
@@ -33,12 +37,10 @@ enum Console {
   /// Returns a function that shows how far some work has come, on a terminal only, and clears the line at the end.
   static func progress(_ title: String) -> (Int, Int) -> Void {
     guard isatty(STDERR_FILENO) == 1 else { return { _, _ in } }
-    return { done, total in
-      _ = Files.write(Array("\r\u{1B}[K\(done < total ? "\(title): \(done) of \(total)" : "")".utf8), to: STDERR_FILENO)
-    }
+    return { done, total in writeError("\r\u{1B}[K\(done < total ? "\(title): \(done) of \(total)" : "")") }
   }
 
-  private static func writeError(_ lines: [String]) {
-    _ = Files.write(Array(lines.map { Escape.visible($0) + "\n" }.joined().utf8), to: STDERR_FILENO)
-  }
+  private static func writeError(_ lines: [String]) { writeError(lines.map { Escape.visible($0) + "\n" }.joined()) }
+
+  private static func writeError(_ text: String) { try? FileHandle.standardError.write(contentsOf: Data(text.utf8)) }
 }

@@ -1,8 +1,19 @@
 import Foundation
 
-/// File operations whose errors are the system's own words. Foundation's name neither the cause nor a plain path.
+/// File operations, with errors that a user can read.
 enum Files {
-  static func describe(_ code: Int32) -> String { String(cString: strerror(code)) }
+  /// The cause of an error in the system's own words. Foundation's wording names neither the cause nor a plain path.
+  static func describe(_ error: any Error) -> String {
+    code(of: error).map { String(cString: strerror($0)) } ?? error.localizedDescription
+  }
+
+  /// The system's number for the cause of an error.
+  static func code(of error: any Error) -> Int32? {
+    if let error = error as? POSIXError { return error.code.rawValue }
+    let error = error as NSError
+    if error.domain == NSPOSIXErrorDomain { return Int32(error.code) }
+    return (error.userInfo[NSUnderlyingErrorKey] as? any Error).flatMap(code(of:))
+  }
 
   static func exists(_ path: String) -> Bool {
     var status = stat()
@@ -41,56 +52,34 @@ enum Files {
 
   /// Reads up to `limit` bytes. Returns nil, without reading, if the file is known to be longer and must be whole.
   static func read(_ path: String, limit: Int, mustBeWhole: Bool = true) throws(Failure) -> Data? {
-    let file = open(path, O_RDONLY | O_CLOEXEC)
-    guard file >= 0 else { throw Failure("cannot read \(path): \(describe(errno)).") }
-    defer { close(file) }
-    var status = stat()
-    if fstat(file, &status) == 0, mustBeWhole, status.st_size > limit { return nil }
-    var data = Data(capacity: min(Int(status.st_size), limit))
-    var buffer = [UInt8](repeating: 0, count: min(limit + 1, 1 << 16))
-    while data.count <= limit {
-      let count = Foundation.read(file, &buffer, buffer.count)
-      if count == 0 { return data }
-      if count > 0 {
-        data.append(buffer, count: count)
-      } else if errno != EINTR {
-        throw Failure("cannot read \(path): \(describe(errno)).")
-      }
+    do {
+      guard !isFolder(path) else { throw POSIXError(.EISDIR) }
+      let file = try FileHandle(forReadingFrom: URL(fileURLWithPath: path))
+      let size: Int = try FileManager.default.attributesOfItem(atPath: path)[.size] as? Int ?? 0
+      if mustBeWhole, size > limit { return nil }
+      let data: Data = try file.read(upToCount: limit + 1) ?? Data()
+      return mustBeWhole && data.count > limit ? nil : data
+    } catch {
+      throw Failure("cannot read \(path): \(describe(error)).")
     }
-    return mustBeWhole ? nil : data
   }
 
-  /// Writes all the bytes, or returns the error code.
-  static func write(_ bytes: [UInt8], to file: Int32) -> Int32? {
-    var written = 0
-    while written < bytes.count {
-      let count = bytes[written...].withUnsafeBytes { Foundation.write(file, $0.baseAddress, $0.count) }
-      if count >= 0 { written += count } else if errno != EINTR { return errno }
-    }
-    return nil
+  /// Makes a new file, and the folders above it.
+  static func create(_ path: String, bytes: [UInt8]) throws {
+    try makeFolder(split(path).folder)
+    try Data(bytes).write(to: URL(fileURLWithPath: path), options: .withoutOverwriting)
   }
 
-  /// Makes a new file, and the folders above it, or returns the error code.
-  static func create(_ path: String, bytes: [UInt8]) -> Int32? {
-    func openNew() -> Int32 { open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o666) }
-    var file = openNew()
-    if file < 0, errno == ENOENT {
-      if let code = makeFolder(split(path).folder) { return code }
-      file = openNew()
-    }
-    guard file >= 0 else { return errno }
-    let code = write(bytes, to: file)
-    return close(file) == 0 ? code : code ?? errno
-  }
-
-  /// Makes a folder, and those above it, or returns the error code.
-  static func makeFolder(_ path: String) -> Int32? {
-    if path.isEmpty || isFolder(path) { return nil }
-    if let code = makeFolder(split(path).folder) { return code }
-    guard mkdir(path, 0o777) != 0 else { return nil }
-    let code = errno
-    return isFolder(path) ? nil : code == EEXIST ? ENOTDIR : code
+  /// Makes a folder, and those above it.
+  static func makeFolder(_ path: String) throws {
+    guard !path.isEmpty, !isFolder(path) else { return }
+    try FileManager.default.createDirectory(atPath: path, withIntermediateDirectories: true)
   }
 
   static func remove(_ path: String) { try? FileManager.default.removeItem(atPath: path) }
+}
+
+extension POSIXError {
+  /// The error of the last system call that failed.
+  static var last: POSIXError { POSIXError(Code(rawValue: errno) ?? .EIO) }
 }

@@ -27,8 +27,8 @@ struct OutputFolder {
     let existing =
       sequence(first: path) { $0.isEmpty ? nil : Files.split($0).folder }.first(where: Files.exists)
       ?? "."
-    guard Files.isFolder(existing) else { throw unwritable(ENOTDIR) }
-    guard access(existing, W_OK) == 0 else { throw unwritable(errno) }
+    guard Files.isFolder(existing) else { throw unwritable(POSIXError(.ENOTDIR)) }
+    guard access(existing, W_OK) == 0 else { throw unwritable(POSIXError.last) }
   }
 
   func file(_ name: String) -> String { Files.join(path, name) }
@@ -39,12 +39,12 @@ struct OutputFolder {
     sweeping sweep: Sweep, if isWanted: () -> Bool = { true },
     with body: (_ write: @escaping (String, [UInt8]) throws -> Void) throws -> Void
   ) throws {
-    if let code = Files.makeFolder(path) { throw unwritable(code) }
+    try write { try Files.makeFolder(path) }
     let staging = file(Self.stagingPrefix + UUID().uuidString)
     let claim = try whileLocked {
       removeAbandonedStaging()
       Cleanup.add(staging)
-      if let code = Cleanup.uninterrupted({ Files.makeFolder(staging) }) { throw unwritable(code) }
+      try write { try Files.makeFolder(staging) }
       return Self.lock(staging, LOCK_EX)
     }
     defer {
@@ -53,8 +53,7 @@ struct OutputFolder {
     }
     var names: [String] = []
     try body { name, bytes in
-      let code: Int32? = Cleanup.uninterrupted { Files.create(Files.join(staging, name), bytes: bytes) }
-      if let code { throw unwritable(code) }
+      try write { try Files.create(Files.join(staging, name), bytes: bytes) }
       names.append(name)
     }
 
@@ -71,7 +70,7 @@ struct OutputFolder {
       }
     }
     if Files.split(path).name == Self.defaultPath {
-      _ = Files.create(file(".gitignore"), bytes: Array("*\n".utf8))
+      try? Files.create(file(".gitignore"), bytes: Array("*\n".utf8))
     }
   }
 
@@ -116,7 +115,7 @@ struct OutputFolder {
       if Files.isFolder(from), Files.isFolder(to) {
         try move(from: from, to: to)
       } else if rename(from, to) != 0 {
-        throw unwritable(errno)
+        throw unwritable(POSIXError.last)
       }
     }
   }
@@ -168,9 +167,17 @@ struct OutputFolder {
       "\(file(name)) is in the way, and navviz did not write what is there. Move it, or choose another folder with -o.")
   }
 
-  private func unwritable(_ code: Int32) -> Failure {
-    Failure(
-      "cannot write to \(path): \(Files.describe(code)). \(code == ENOSPC ? "Free some space, or choose" : "Choose") another folder with -o."
-    )
+  /// Runs a change to the folder, which a signal must not cut short.
+  private func write(_ change: () throws -> Void) throws(Failure) {
+    do {
+      try Cleanup.uninterrupted(change)
+    } catch {
+      throw unwritable(error)
+    }
+  }
+
+  private func unwritable(_ error: any Error) -> Failure {
+    let advice: String = Files.code(of: error) == ENOSPC ? "Free some space, or choose" : "Choose"
+    return Failure("cannot write to \(path): \(Files.describe(error)). \(advice) another folder with -o.")
   }
 }

@@ -7,11 +7,29 @@ enum Project {
   private static let sizeLimit: Int = 2 << 20
   /// What a trace has in place of the checksum of a file that was of no use even when it was recorded.
   private static let missingMark: String = "missing"
-  static let changedMark: String = "changed"
+  fileprivate static let changedMark: String = "changed"
   private static let outsideMark: String = "outside"
+  private static let ignoredMark: String = "ignored"
+
+  /// Gives the tests' addresses their lines, with paths relative to the project. Returns those files' checksums.
+  static func resolveSites(in tests: inout [TestRecord]) -> [String: String] {
+    let buildTime: Date? = Symbolizer.resolveSites(in: &tests).compactMap(Files.modificationDate(of:)).max()
+    var relative: [String: String] = [:]
+    for test in tests.indices {
+      tests[test].updateSites { site, _ in
+        guard let file = site?.file else { return }
+        if relative[file] == nil { relative[file] = relativePath(of: file) }
+        site?.file = relative[file] ?? file
+      }
+    }
+    let ignored: Set<String> = ignoredByGit(among: Array(relative.values))
+    return relative.values.reduce(into: [:]) { checksums, path in
+      checksums[path] = ignored.contains(path) ? ignoredMark : checksum(ofFileAt: path, builtAt: buildTime)
+    }
+  }
 
   /// The checksum to record for a file. One that was saved after the build may no longer have the lines of that build.
-  static func checksum(ofFileAt path: String, builtAt buildTime: Date?) -> String {
+  private static func checksum(ofFileAt path: String, builtAt buildTime: Date?) -> String {
     guard let resolved = resolve(path) else { return outsideMark }
     guard let checksum = read(resolved)?.checksum else { return missingMark }
     guard let buildTime, let saveTime = Files.modificationDate(of: resolved), saveTime > buildTime else {
@@ -27,8 +45,12 @@ enum Project {
       (try? Files.read(Files.join(folder, ProjectSource.copyName), limit: TraceLimits.fileSize))
         .map(ProjectSource.files(inCopy:))
     }
+    lazy var ignored: Set<String> = ignoredByGit(among: Array(trace.checksums.keys))
     return ProjectSource(paths: Array(trace.checksums.keys)) { path in
       guard let checksum = trace.checksums[path] else { return nil }
+      guard checksum != ignoredMark, !ignored.contains(path) else {
+        return SourceFile(problem: "\(path) is ignored by git and may be private, so its source is not shown.")
+      }
       let resolved: String? = checksum == outsideMark ? nil : resolve(path)
       let current: SourceFile? = resolved.flatMap(read)
       if current?.checksum == checksum { return current }
@@ -45,9 +67,25 @@ enum Project {
     }
   }
 
+  private static var root: URL {
+    URL(fileURLWithPath: FileManager.default.currentDirectoryPath).resolvingSymlinksInPath()
+  }
+
+  private static func relativePath(of file: String) -> String {
+    guard file.hasPrefix("/") else { return file }
+    let target: [String] = URL(fileURLWithPath: file).resolvingSymlinksInPath().pathComponents
+    let here: [String] = root.pathComponents
+    let shared: Int = zip(target, here).prefix { $0 == $1 }.count
+    return (Array(repeating: "..", count: here.count - shared) + target[shared...]).joined(separator: "/")
+  }
+
+  private static func ignoredByGit(among paths: [String]) -> Set<String> {
+    let ignored: Set<String> = GitIgnore.ignoredFiles(among: paths.compactMap(resolve), inProject: root.path)
+    return Set(paths.filter { resolve($0).map(ignored.contains) == true })
+  }
+
   /// The real path of a file, or nil if that is outside the project, as through a symbolic link.
   private static func resolve(_ path: String) -> String? {
-    let root: URL = URL(fileURLWithPath: FileManager.default.currentDirectoryPath).resolvingSymlinksInPath()
     let file: URL = URL(fileURLWithPath: path).standardizedFileURL.resolvingSymlinksInPath()
     return file.pathComponents.starts(with: root.pathComponents) ? file.path : nil
   }
@@ -57,4 +95,9 @@ enum Project {
     guard path.hasSuffix(".swift"), Files.isRegularFile(path) else { return nil }
     return (try? Files.read(path, limit: sizeLimit)).map(SourceFile.init)
   }
+}
+
+extension [String: String] {
+  /// Adds another run's checksums. A file that differs between the runs has no lines that fit both.
+  mutating func merge(checksums: [String: String]) { merge(checksums) { $0 == $1 ? $0 : Project.changedMark } }
 }

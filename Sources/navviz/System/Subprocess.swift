@@ -2,7 +2,13 @@ import Foundation
 
 /// Ctrl-C, and the other signals that ask a program to stop.
 enum Interrupts {
-  static let signals: [Int32] = [SIGINT, SIGTERM, SIGHUP]
+  /// The signals that navviz and its children heed. One that navviz was told to ignore, as by `nohup`, is left out,
+  /// and so stays ignored in both.
+  static let signals: [Int32] = [SIGINT, SIGTERM, SIGHUP].filter { number in
+    let previous: sig_t? = signal(number, SIG_IGN)
+    signal(number, previous)
+    return unsafeBitCast(previous, to: Int.self) != unsafeBitCast(SIG_IGN, to: Int.self)
+  }
 
   /// Holds the signals back while `body` runs.
   static func deferring(_ body: () throws -> Void) rethrows {
@@ -25,7 +31,7 @@ enum Subprocess {
   /// The signal that asked navviz to stop while a program ran or its results were being saved, or zero.
   nonisolated(unsafe) private(set) static var interruption: Int32 = 0
 
-  /// Runs a tool of the toolchain, and returns what it prints.
+  /// Runs a tool, and returns what it prints.
   static func output(of arguments: [String]) throws(Failure) -> String {
     let process = Process()
     let pipe = Pipe()
@@ -88,7 +94,8 @@ enum Subprocess {
       }
     }
     guard code == 0 else {
-      let cause = code == ENOENT ? "there is no such command. Check its spelling and your PATH" : Files.describe(code)
+      let cause: String =
+        code == ENOENT ? "there is no such command. Check its spelling and your PATH" : String(cString: strerror(code))
       throw Failure("cannot run \"\(arguments[0])\": \(cause).")
     }
     var status: Int32 = 0

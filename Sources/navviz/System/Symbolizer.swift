@@ -5,6 +5,8 @@ import NavvizTrace
 enum Symbolizer {
   /// More bytes than a call instruction has.
   private static let callLength: Int = 8
+  /// Apple's `Process` raises an exception above 4,096 arguments.
+  private static let batchSize: Int = 4_000
   /// What the paths of the files have that SwiftPM and macros generate, such as a test runner.
   private static let generatedMarks: [String] = [".derived/", "@__swiftmacro_"]
 
@@ -42,7 +44,12 @@ enum Symbolizer {
 
   /// The tool's answer for each offset.
   private static func lookUp(_ offsets: [Int], in image: String) throws(Failure) -> [Substring] {
-    try Subprocess.output(of: [toolName] + arguments(for: offsets, in: image)).split(separator: "\n")
+    var answers: [Substring] = []
+    for start in stride(from: 0, to: offsets.count, by: batchSize) {
+      let batch: [Int] = Array(offsets[start...].prefix(batchSize))
+      answers += try Subprocess.output(of: [toolName] + arguments(for: batch, in: image)).split(separator: "\n")
+    }
+    return answers
   }
 
   /// Reads `path:line`. Code that the compiler wrote has no file, or line zero.

@@ -60,6 +60,21 @@ function findingCard({ finding, excerpt, links }, section) {
   );
 }
 
+/**
+ * @param {CrashCard} card
+ * @returns {HTMLElement}
+ */
+function crashCard({ crash, link }) {
+  return make(
+    "article",
+    { class: "finding fails" },
+    make("h3", {}, linkToOccurrence(link, crash.message), badge("crash", "bad")),
+    make("p", {}, "In ", linkToOccurrence(link), ", after these steps:"),
+    make("ul", {}, ...crash.stepsBefore.map((step) => make("li", {}, step))),
+    make("p", {}, make("strong", {}, "Fix: "), crash.fix),
+  );
+}
+
 /** @returns {void} */
 function showOverview() {
   /** @type {(tag: string, cells: string[]) => HTMLElement} */
@@ -71,6 +86,7 @@ function showOverview() {
   fill(byId("overview"), [
     make("h2", {}, run.verdict),
     make("p", { class: "muted" }, run.counts),
+    ...run.crashes.map(crashCard),
     ...run.sections.flatMap((section) => section.cards.map((card) => findingCard(card, section))),
     ...part("Steps that differ", divergences),
     ...part("Notes", run.remarks.map((remark) => make("li", {}, remark))),

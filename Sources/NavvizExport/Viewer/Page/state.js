@@ -9,11 +9,13 @@
  *   otherHolders?: {path: string, site?: string}[]}} Finding
  * @typedef {{first: number, line: number, lines: string[], problem?: string}} Excerpt
  * @typedef {{finding: Finding, excerpt?: Excerpt, links: Link[]}} Card
+ * @typedef {{crash: {message: string, stepsBefore: string[], fix: string}, link: Link}} CrashCard
  * @typedef {{title?: string, fails: boolean, cards: Card[]}} Section
  * @typedef {{name: string, folder: string, outcome: string, steps: number, leaks: number}} Test
  * @typedef {{coordinator: string, tried: number, possible: number, untried: string[]}} Exits
  * @typedef {{name: string, file: string}} Flow
- * @typedef {{verdict: string, fails: boolean, counts: string, remarks: string[], sections: Section[], tests: Test[],
+ * @typedef {{verdict: string, fails: boolean, counts: string, remarks: string[], crashes: CrashCard[],
+ *   sections: Section[], tests: Test[],
  *   divergences: {test?: number, step: number, text: string}[], exits: Exits[], hasFlowMap: boolean,
  *   hasSource: boolean, leakingFlows: Flow[]}} Run
  *

@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Prints navviz's costs, each as a ratio to its yardstick in the same run.
+# Arguments choose among: routing large state record growth holders render check scaling flowmap explorer.
+set -euo pipefail
+cd "$(dirname "$0")/../../.."
+.ci/install-packages libgraphviz-dev graphviz fonts-liberation
+work=.build/benchmarks
+
+# The yardstick for routing is the same source with every hook compiled out.
+mkdir -p $work/unhooked
+cp -Rp Package.swift Sources Tests/EndToEnd/Benchmarks/Routing $work/unhooked/
+cat > $work/unhooked/Package.swift << 'MANIFEST'
+// swift-tools-version: 6.3
+import PackageDescription
+
+let package = Package(
+  name: "Unhooked", platforms: [.macOS(.v13)],
+  targets: [
+    .target(name: "CHeadlessUIKit"), .target(name: "HeadlessUIKit", dependencies: ["CHeadlessUIKit"]),
+    .target(name: "PortableUIKit", dependencies: ["HeadlessUIKit"]),
+    .target(name: "CNavvizHooks"), .target(name: "NavvizHooks", dependencies: ["CNavvizHooks"]),
+    .target(name: "NavvizRouting", dependencies: ["PortableUIKit", "NavvizHooks"]),
+    .executableTarget(name: "RoutingBenchmark", dependencies: ["NavvizRouting"], path: "Routing"),
+  ])
+MANIFEST
+hooks=Sources/NavvizHooks/Navviz+Library.swift
+grep -q 'navviz_current_sink() != nil' $hooks
+sed 's/navviz_current_sink() != nil/false/' $hooks > $work/unhooked/$hooks
+
+# XCTest has no parameterised tests, so its 200 are written out.
+{
+  echo 'import XCTest'
+  echo 'final class ManyTests: XCTestCase {'
+  for number in $(seq 200); do
+    echo "  func test$number() async throws { let isSound = try await openAndLeave(); XCTAssertTrue(isSound) }"
+  done
+  echo '}'
+  echo 'final class ThreadTests: XCTestCase { func testThreads() async throws { try await navigateBesideThreads() } }'
+} > Tests/EndToEnd/Benchmarks/Workload/Tests/Workload/Generated.swift
+
+{
+  swift build -c release --package-path $work/unhooked
+  swift build -c release --product navviz
+  for product in RoutingBenchmark Benchmarks; do
+    swift build -c release --package-path Tests/EndToEnd --scratch-path .build --product $product
+  done
+  swift build --package-path Tests/EndToEnd/Shapes --scratch-path .build/shapes-debug --product HolderShapes
+  swift build --build-tests --package-path Tests/EndToEnd/Benchmarks/Workload
+} >&2
+.build/release/Benchmarks "$@"

@@ -1,0 +1,255 @@
+"use strict";
+
+// Usage: node scenarios.js SCENARIO FOLDER SCREENSHOTS
+const assert = require("assert");
+const fs = require("fs");
+const path = require("path");
+const { pathToFileURL } = require("url");
+const { Browser } = require("./browser");
+
+const [name, folder, screenshots] = process.argv.slice(2);
+const page = pathToFileURL(path.join(folder, "index.html")).href;
+const browser = new Browser();
+const shoot = (suffix) => browser.screenshot(path.join(screenshots, `${name}-${suffix}.png`));
+const picture = "document.getElementById('frame')";
+const transform = () => browser.evaluate("document.getElementById('sheet').style.transform");
+const currentStep = async () => parseInt(await browser.text("#position"), 10);
+
+// Tests/run.sh puts it there.
+const axe = fs.readFileSync(path.join(__dirname, "../../../.build/axe/axe_playwright_python/axe.min.js"), "utf8");
+
+async function checkAccessibility() {
+  await browser.evaluate(`${axe}; undefined`);
+  for (let turn = 0; turn < 2; turn += 1) {
+    await browser.evaluate("theme.click(); window.axeResult = undefined; axe.run().then((result) => (axeResult = result)); undefined");
+    await browser.until("window.axeResult");
+    const violations = await browser.evaluate(`axeResult.violations
+      .filter(({ impact }) => ["serious", "critical"].includes(impact))
+      .map(({ id, nodes }) => [document.documentElement.dataset.theme, id, nodes[0].target, nodes[0].failureSummary].join(" "))`);
+    assert.deepStrictEqual(violations, []);
+  }
+}
+
+const visibleSteps = () =>
+  browser.evaluate("[...steps.children].flatMap((item, index) => (item.checkVisibility() ? [index + 1] : []))");
+
+async function atStep(step) {
+  const file = `${String(step).padStart(4, "0")}.svg`;
+  await browser.until("document.querySelector('#steps [aria-current]')");
+  await browser.until(`${picture}.src.endsWith("${file}") && ${picture}.complete && ${picture}.naturalWidth`);
+  assert.strictEqual(await currentStep(), step);
+}
+
+async function openFinding(index = 1) {
+  const selector = `.finding:nth-of-type(${index}) h3 a`;
+  const step = Number(await browser.evaluate(`document.querySelector("${selector}").hash.match(/step=(\\d+)/)[1]`));
+  await browser.click(selector);
+  await atStep(step);
+  assert.match(await browser.text("#steps [aria-current]"), /LEAK/);
+  return step;
+}
+
+const scenarios = {
+  async shop() {
+    assert.match(await browser.text(".finding .suspect"), /^CatalogCoordinator.childCoordinators$/);
+    assert.match(await browser.text("#overview table"), /ProfileCoordinator1 of 4swipe back/);
+    assert.match(await browser.text(".finding mark"), /addChild\(profile\)/);
+    await shoot("findings");
+    await checkAccessibility();
+    await browser.click("#only-leaks");
+    assert.strictEqual(await browser.count("#tests a"), 1);
+    await browser.click("#only-leaks");
+    await browser.press("/");
+    await browser.send("Input.insertText", { text: "opens followers" });
+    assert.strictEqual(await browser.count("#tests a"), 2);
+
+    const leak = await openFinding();
+    assert.match(await browser.text("#details"), /ProfileCoordinator#1orphaned.*Child of CatalogCoordinator#1.*CatalogCoordinator.swift:\d+/);
+    assert.strictEqual(await browser.count("#lifetimes .bar.leaked"), 1);
+    await shoot("leak");
+    await checkAccessibility();
+    await browser.press("ArrowLeft");
+    await atStep(leak - 1);
+    await browser.click('#regions [data-node="ProfileScreen#1"]');
+    await browser.until("/ProfileScreen#1.*Shown.*Owned by ProfileCoordinator#1.*Left: back button.*Freed/.test(details.textContent)");
+    await shoot("screen");
+    const link = await browser.evaluate("permalink.href");
+    await browser.press("Home");
+    await atStep(1);
+    await browser.press("l");
+    await atStep(leak);
+
+    await browser.open(link);
+    await atStep(leak - 1);
+    assert.match(await browser.text("#details h3"), /ProfileScreen#1/);
+    const fitted = await transform();
+    await browser.press("+");
+    const zoomed = await transform();
+    await browser.drag("#stage", 80);
+    assert.strictEqual(new Set([fitted, zoomed, await transform()]).size, 3);
+    await browser.press("0");
+    assert.strictEqual(await transform(), fitted);
+    await browser.press(" ");
+    await browser.until(`parseInt(position.textContent) > ${leak}`);
+    await browser.click("#flows-link");
+    await browser.until(`${picture}.src.endsWith("flows.svg") && ${picture}.complete && play.textContent === "Play"`);
+    await shoot("flows");
+    await checkAccessibility();
+
+    await browser.send("Emulation.setEmulatedMedia", { features: [{ name: "prefers-color-scheme", value: "dark" }] });
+    await browser.open(page);
+    for (let tabs = 0; !(await browser.evaluate("Boolean(document.activeElement.closest('.finding'))")); tabs += 1) {
+      assert.ok(tabs < 20, "the keyboard reaches the first finding");
+      await browser.press("Tab");
+    }
+    await browser.press("Enter");
+    await atStep(leak);
+    assert.strictEqual(await browser.evaluate("getComputedStyle(document.body).backgroundColor"), "rgb(21, 24, 28)");
+    await shoot("dark");
+  },
+
+  async diff() {
+    assert.match(await browser.text(".finding h3"), /orphanednew$/);
+    assert.match(await browser.text("#overview"), /the builds part at step/);
+    await openFinding();
+    assert.match(await browser.text("#steps"), /remove child ProfileCoordinatoronly in baseline/);
+    await shoot("leak");
+    await checkAccessibility();
+  },
+
+  async source() {
+    const hostile = '    open("</script><img src=x onerror=alert(1)>") // ``` \\u{1b}[31m \\u{202e}\n';
+    assert.strictEqual(await browser.text(".finding mark"), hostile);
+    assert.strictEqual(await openFinding(), 6);
+    assert.strictEqual(await browser.text("#code mark"), hostile);
+    assert.match(await browser.text("#holders"), /^Root#1 Root.children$/);
+    await browser.click("#holders a");
+    await browser.until("/^Root#1/.test(details.textContent) && held.textContent === 'Profile#1 Root.children'");
+
+    assert.deepStrictEqual(await visibleSteps(), [2, 5, 6]);
+    await browser.click("#all-steps");
+    assert.deepStrictEqual(await visibleSteps(), [1, 2, 3, 4, 5, 6]);
+    await browser.click("#all-steps");
+    await browser.press("ArrowLeft");
+    await atStep(5);
+    assert.deepStrictEqual(await visibleSteps(), [2, 3, 4, 5, 6]);
+    await browser.click('#regions [data-node="ProfileScreen#1"]');
+    await browser.until("/^Owned by Profile#1: ./.test(document.getElementById('reason').textContent)");
+    assert.strictEqual(await browser.text("#holders"), "Stack#1 contains");
+
+    await browser.press("ArrowLeft");
+    await atStep(4);
+    assert.match(await browser.text("#frames"), /^Root.<b>open<\/b>\(\)Root.swift:12Tests.leaky/);
+    await browser.click("#frames li:nth-child(2) button");
+    assert.strictEqual(await browser.text("#code mark"), "let line3 = 3\n");
+    await browser.click("#frames li:nth-child(3) button");
+    assert.match(await browser.text("#code"), /^Gone.swift is missing/);
+    assert.strictEqual(await browser.count("main img, main b, main script"), 1);
+
+    await browser.click("#tests li:nth-child(2) a");
+    await browser.until("!missing.hidden && steps.children.length === 8");
+    assert.match(await browser.text("#lifetimes"), /Profile#1freed at 8/);
+    await browser.click("#steps li:nth-child(5) a");
+    await browser.press("ArrowLeft");
+    await browser.until("document.querySelector('#code mark')");
+    await shoot("no-pictures");
+    await checkAccessibility();
+  },
+
+  async manual() {
+    await shoot("findings");
+    const open = async (subject) => {
+      await browser.click("#home");
+      await browser.until("!overview.hidden");
+      return openFinding(1 + (await browser.evaluate(`run.sections[0].cards.findIndex(({ finding }) => finding.subject === "${subject}")`)));
+    };
+    const leak = await open("ProfileCoordinator");
+    assert.match(await browser.text("#code mark"), /let profile = ProfileCoordinator/);
+    await browser.press("ArrowLeft");
+    await atStep(leak - 1);
+    assert.match(await browser.text("#frames"), /^ProfileCoordinator.start\(\).*HomeCoordinator.showProfile\(\).*ProfileTests/);
+    assert.match(await browser.text("#code mark"), /pushViewController/);
+    await shoot("base-class");
+    await open("ChatFlow");
+    assert.match(await browser.text("#code mark"), /for await/);
+    assert.match(await browser.text("#holders"), /ChatFlow.start\(\)/);
+    await shoot("task");
+    await checkAccessibility();
+  },
+
+  async crash() {
+    assert.match(await browser.text(".finding"), /crashed on going back, by the back button.*5\. push CartScreen/);
+    await shoot("findings");
+    await checkAccessibility();
+    assert.strictEqual(await openFinding(), 6);
+    await shoot("step");
+  },
+
+  async crowded() {
+    assert.strictEqual(await browser.count(".finding"), 6);
+    await openFinding();
+    assert.deepStrictEqual([await browser.count("#lifetimes button"), await browser.count("#marks a")], [30, 6]);
+    const presentations = "[...steps.querySelectorAll('a')].filter((link) => link.textContent.includes('present '))";
+    const step = await browser.evaluate(`${presentations}.pop().hash.match(/step=(\\d+)/)[1]`);
+    await browser.click(`#steps li:nth-child(${step}) a`);
+    await atStep(Number(step));
+    await shoot("modals");
+  },
+
+  async hostile() {
+    const names = await browser.evaluate("run.tests.map((test) => test.name)");
+    assert.ok(names.includes("<script>alert(1)</script>"));
+    const listed = await browser.evaluate("[...tests.querySelectorAll('a')].map((link) => link.textContent)");
+    assert.deepStrictEqual(listed, names.map((text) => `${text}LEAK`));
+    for (let index = 1; index <= names.length; index += 1) {
+      const subject = await browser.evaluate(`run.sections[0].cards[${index - 1}].finding.subject`);
+      await openFinding(index);
+      await browser.until(`document.querySelector("#details h3").textContent.startsWith(${JSON.stringify(subject)})`);
+      await browser.click("#home");
+      await browser.until("!overview.hidden && !steps.children.length");
+    }
+    assert.strictEqual(await browser.count("body script"), 2);
+  },
+
+  async flows() {
+    const shows = (file) => browser.until(`${picture}.src.endsWith("${file}") && ${picture}.complete && ${picture}.naturalWidth`);
+    await browser.click("#flows-link");
+    await shows("flows.svg");
+    await shoot("app");
+    const files = await browser.evaluate("[...maps.options].map((option) => option.value).filter(Boolean)");
+    assert.ok(files.length > 0, "the menu offers the leaking flows");
+    for (const file of files) {
+      await browser.evaluate(`maps.value = "${file}"; maps.dispatchEvent(new Event("change"))`);
+      await shows(file);
+    }
+    await shoot("flow");
+  },
+
+  async large() {
+    assert.deepStrictEqual(browser.requests.filter((url) => url.startsWith("file:")), [page]);
+    assert.strictEqual(await browser.count("#tests a"), 100);
+    await openFinding();
+    assert.strictEqual(browser.requests.filter((url) => url.startsWith("file:")).length, 3);
+  },
+};
+
+async function main() {
+  await browser.open(page);
+  await scenarios[name]();
+  assert.deepStrictEqual(browser.errors, []);
+  assert.deepStrictEqual(browser.requests.filter((url) => !/^(file|data|about):/.test(url)), []);
+  console.log("ok");
+}
+
+setTimeout(() => {
+  console.error("The browser did not answer.");
+  browser.child.kill();
+  process.exit(1);
+}, 300000).unref();
+
+main()
+  .catch((error) => {
+    console.error(error, browser.errors);
+    process.exitCode = 1;
+  })
+  .finally(() => browser.close());
