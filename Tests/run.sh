@@ -13,5 +13,4 @@ swift test "$@"
 echo "== The end-to-end tests"
 export NAVVIZ_TOOL=$PWD/.build/debug/copy-of-navviz
 cp .build/debug/navviz "$NAVVIZ_TOOL"
-# These tests build other packages in the same folder, one at a time, so their own run must not hold its lock.
-swift test --package-path Tests/EndToEnd --scratch-path .build --ignore-lock "$@"
+swift test --package-path Tests/EndToEnd --scratch-path .build "$@"

@@ -25,8 +25,9 @@ actor BuildLane {
   }
 }
 
-/// The options that put a package's build in the checkout's `.build`.
-let sharedBuild = ["--scratch-path", repository.appendingPathComponent(".build").path]
+/// The options that put a package's build in the checkout's `.build`. The `swift test` that runs these tests holds that
+/// folder's lock, but has finished building.
+let sharedBuild = ["--scratch-path", repository.appendingPathComponent(".build").path, "--ignore-lock"]
 
 /// Runs a command that must succeed.
 @discardableResult
