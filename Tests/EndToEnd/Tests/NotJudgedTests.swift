@@ -23,7 +23,7 @@ struct NotJudgedTests {
       "record", "--svg", "none", "--", then: Cases.own.testing("NotJudged/(isCancelled|hasAUUID)"))
     #expect(
       try scratch.trace().tests.map { "\($0.name) \($0.outcome)" } == [
-        "Cases.NotJudged/hasAUUID(order:) [Order#DIGEST] passed", "Cases.NotJudged/isCancelled() skipped",
+        "Cases.NotJudged/hasAUUID(order:) [Order#7922] passed", "Cases.NotJudged/isCancelled() skipped",
       ])
   }
 

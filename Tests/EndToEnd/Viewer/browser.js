@@ -117,7 +117,8 @@ class Browser {
     const exit = new Promise((resolve) => this.child.on("exit", resolve));
     this.child.kill();
     await exit;
-    fs.rmSync(this.profile, { recursive: true, force: true, maxRetries: 10 });
+    // Chromium's helpers may still be writing. Unlike rmSync, this lists the folder again for each retry.
+    await fs.promises.rm(this.profile, { recursive: true, force: true, maxRetries: 10 });
   }
 }
 

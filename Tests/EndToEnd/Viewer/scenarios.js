@@ -120,7 +120,9 @@ const scenarios = {
   async source() {
     const hostile = '    open("</script><img src=x onerror=alert(1)>") // ``` \\u{1b}[31m \\u{202e}\n';
     assert.strictEqual(await browser.text(".finding mark"), hostile);
-    assert.strictEqual(await openFinding(), 6);
+    await browser.click(".finding h3 a");
+    await atStep(6);
+    assert.match(await browser.text("#steps [aria-current]"), /the app crashes on the back button/);
     assert.strictEqual(await browser.text("#code mark"), hostile);
     assert.match(await browser.text("#holders"), /^Root#1 Root.children$/);
     await browser.click("#holders a");
