@@ -8,9 +8,15 @@ final class CaptureList {
     let index: Int
     /// `B0` is a binding, `R0` the class of a capture, `M0` a captured metatype, `G0…_` a generic argument.
     let recipe: Substring
+    let isPack: Bool
   }
 
+  /// Where a captured value keeps its references, and the room that it takes.
+  private typealias Capture = (slots: [Slot], size: Int, alignment: Int)
+
   private static let argumentLimit: Int = 16
+  /// A longer pack's length was read from freed memory.
+  private static let packLimit: UInt = 256
 
   private let start: Int
   private let bindingCount: Int
@@ -26,8 +32,12 @@ final class CaptureList {
     captures = (0..<captureCount).map { MangledName(Memory.relative(descriptor, 12 + $0 * 4)) }
     sources = (0..<Memory.uint32(descriptor, 4)).compactMap { index in
       let record = 12 + captureCount * 4 + index * 8
-      return MangledName(Memory.relative(descriptor, record)).genericParameter.map {
-        Source(depth: $0.depth, index: $0.index, recipe: Memory.string(Memory.relative(descriptor, record + 4))[...])
+      let name = MangledName(Memory.relative(descriptor, record))
+      let recipe: Substring = Memory.string(Memory.relative(descriptor, record + 4))[...]
+      // A pack has a second source for its length, and has no recipe if it comes from a captured object's class.
+      let pack: MangledName? = recipe.first == "B" ? name.packParameter : nil
+      return (pack ?? name).genericParameter.map {
+        Source(depth: $0.depth, index: $0.index, recipe: recipe, isPack: pack != nil)
       }
     }
   }
@@ -54,22 +64,56 @@ final class CaptureList {
     var slots: [Slot] = []
     var offsets: [Int] = []
     var end = start + bindingCount * Memory.wordSize
+    // The place of a capture after a pack depends on that pack too.
+    var dependsOnPack: Bool = false
     for name in captures {
-      guard let capture = describe(name, table: table, resolve: { resolve($0, in: context, offsets, table) }) else {
+      let expanded: Capture? = describe(expansion: name, in: context, offsets, table)
+      dependsOnPack = dependsOnPack || expanded != nil
+      guard
+        let capture = expanded ?? describe(name, table: table, resolve: { resolve($0, in: context, offsets, table) })
+      else {
         slots.append(Slot(.unknown, offset: end))
         break
       }
       let offset = Memory.aligned(end, to: capture.alignment)
       offsets.append(offset)
-      slots += capture.slots.map { $0.nested(at: offset) }
+      slots += capture.slots.map { (dependsOnPack ? $0.inside(.pack) : $0).nested(at: offset) }
       end = offset + capture.size
     }
     return ObjectLayout(.fixed(slots))
   }
 
-  private func describe(
-    _ name: MangledName, table: LayoutTable, resolve: (MangledName) -> Metadata?
-  ) -> (slots: [Slot], size: Int, alignment: Int)? {
+  /// A captured pack is a tuple, which the runtime cannot resolve. So its pattern is resolved once for each element.
+  private func describe(expansion name: MangledName, in context: UInt, _ offsets: [Int], _ table: LayoutTable)
+    -> Capture?
+  {
+    guard let (pattern, pack) = name.tupleExpansion, let parameter = pack.genericParameter,
+      let source: Source = sources.first(where: { $0.isPack && ($0.depth, $0.index) == parameter }),
+      let count: Int = types(inPack: source, of: context)?.count
+    else { return nil }
+    var tuple: Capture = ([], 0, 1)
+    for position in 0..<count {
+      let resolveElement = { self.resolve($0, in: context, offsets, table, packPosition: position) }
+      guard let element: Capture = describe(pattern, table: table, resolve: resolveElement) else { return nil }
+      let offset: Int = Memory.aligned(tuple.size, to: element.alignment)
+      tuple.slots += element.slots.map { $0.nested(at: offset) }
+      tuple.size = offset + element.size
+      tuple.alignment = max(tuple.alignment, element.alignment)
+    }
+    return tuple
+  }
+
+  /// The unchecked addresses of a pack's types. A pack on the heap has its lowest bit set, and its length before it.
+  private func types(inPack source: Source, of context: UInt) -> [UInt]? {
+    guard let binding = Int(source.recipe.dropFirst()),
+      let pack: UInt = Memory.checkedWord(context &+ UInt(start + binding * Memory.wordSize)), pack & 1 == 1,
+      let count: UInt = Memory.checkedWord((pack - 1) &- UInt(Memory.wordSize)), count <= Self.packLimit
+    else { return nil }
+    let types: [UInt] = Memory.checkedWords(pack - 1, size: Int(count) * Memory.wordSize)
+    return types.count == count ? types : nil
+  }
+
+  private func describe(_ name: MangledName, table: LayoutTable, resolve: (MangledName) -> Metadata?) -> Capture? {
     let word = Memory.wordSize
     if let ownership = name.ownership {
       let referent = name.withoutOwnership
@@ -82,7 +126,10 @@ final class CaptureList {
     if name.text.hasSuffix("XMt") { return ([], 0, 1) }
     if name.text.hasSuffix("XMT") { return ([], word, word) }
     if name.isLoweredClosure { return ([Slot(.closure)], 2 * word, word) }
-    guard let type = resolve(name), type.kind != .function, !LayoutTable.holdsConcreteMetatype(type) else { return nil }
+    guard let type = resolve(name), type.hasWitnesses else { return nil }
+    // Only a generic parameter's value is sure to be stored as its metadata says.
+    let mayBeLowered: Bool = type.kind == .function || LayoutTable.holdsConcreteMetatype(type)
+    guard !mayBeLowered || name.genericParameter != nil else { return nil }
     return (table.slots(of: type), type.size, type.alignment)
   }
 
@@ -93,7 +140,15 @@ final class CaptureList {
     return name.genericParameter != nil
   }
 
-  private func resolve(_ name: MangledName, in context: UInt, _ offsets: [Int], _ table: LayoutTable) -> Metadata? {
+  /// - Parameter packPosition: Which of its types each pack stands for.
+  private func resolve(
+    _ name: MangledName, in context: UInt, _ offsets: [Int], _ table: LayoutTable, packPosition: Int? = nil
+  ) -> Metadata? {
+    func argument(from source: Source) -> Metadata? {
+      guard source.isPack else { return follow(source.recipe, in: context, offsets, table) }
+      guard let packPosition else { return nil }
+      return types(inPack: source, of: context)?.dropFirst(packPosition).first.flatMap(table.checkedType)
+    }
     guard name.isSafeToResolve else { return nil }
     // The runtime wants a generic environment: the number of levels, the running count of parameters on each level,
     // and a byte for each parameter that says it has an argument. An argument that is not known yet stays null.
@@ -102,8 +157,7 @@ final class CaptureList {
     for depth in 0..<(sources.map { $0.depth + 1 }.max() ?? 0) {
       let level = sources.filter { $0.depth == depth }
       for index in 0..<(level.map { $0.index + 1 }.max() ?? 0) {
-        let recipe = level.first { $0.index == index }?.recipe
-        arguments.append(recipe.flatMap { follow($0, in: context, offsets, table) }?.address ?? 0)
+        arguments.append(level.first { $0.index == index }.flatMap(argument)?.address ?? 0)
       }
       counts.append(UInt16(arguments.count))
     }

@@ -21,7 +21,7 @@ package struct FieldHop: Hashable, Sendable {
   package var functions: [UInt] = []
   /// Whether the hop rests on a word that holds the right address, in memory whose type is not known.
   package var isGuessed: Bool = false
-  /// The type that keeps the field's value out of reflection's sight, such as `Mutex`.
+  /// What keeps the field's value or the closure's captures out of reflection's sight, as `Wrapper` spells it.
   package var wrapper: String?
 
   static let closure: FieldHop = FieldHop(type: "closure", declaringType: "closure", field: nil)
@@ -35,13 +35,17 @@ package struct FieldHop: Hashable, Sendable {
 
 extension [FieldHop] {
   /// Adds the hops within the next object of a path.
-  mutating func extend(with hops: [FieldHop], enteringCollection: Bool) {
+  ///
+  /// - Parameter wrapper: What lies between the last hop so far and the new ones.
+  mutating func extend(with hops: [FieldHop], enteringCollection: Bool, wrapper: Wrapper?) {
     if enteringCollection, !isEmpty { self[count - 1].isCollection = true }
+    if let wrapper, let last, last.wrapper == nil { self[count - 1].wrapper = wrapper.rawValue }
     for hop in hops {
       // Thunks and boxes put one context inside another, where the author wrote a single closure.
       if hop.field == nil, let last, last.field == nil {
         self[count - 1].functions += hop.functions
         self[count - 1].isGuessed = last.isGuessed || hop.isGuessed
+        self[count - 1].wrapper = last.wrapper ?? hop.wrapper
       } else {
         append(hop)
       }
@@ -67,6 +71,8 @@ package final class HeapPath {
   let prefixes: [ObjectIdentifier]
   /// Whether it goes through a collection behind its first hop, which other objects may share.
   let crossesSharedCollection: Bool
+  /// What lies before its first hop, and so belongs on the last hop of a path that leads to its start.
+  let leadingWrapper: Wrapper?
   let canGrow: Bool
   private var continuations: [String: HeapPath] = [:]
 
@@ -76,13 +82,15 @@ package final class HeapPath {
     general = nil
     prefixes = []
     crossesSharedCollection = false
+    leadingWrapper = nil
     self.canGrow = canGrow
   }
 
   private init(_ start: HeapPath, adding addition: Extension) {
     var hops = start.hops
-    hops.extend(with: addition.hops, enteringCollection: addition.entersCollection)
+    hops.extend(with: addition.hops, enteringCollection: addition.entersCollection, wrapper: addition.wrapper)
     self.hops = hops
+    leadingWrapper = start.leadingWrapper ?? (start.hops.isEmpty ? addition.wrapper : nil)
     let namesFunctions: Bool = start.general != nil || addition.general != nil
     general = namesFunctions ? (addition.general ?? addition).after(start.general ?? start) : nil
     prefixes = start.prefixes + [start.identity]
@@ -101,21 +109,24 @@ package final class HeapPath {
   final class Extension {
     let hops: [FieldHop]
     let entersCollection: Bool
+    /// What lies before the first of the hops.
+    let wrapper: Wrapper?
     /// The same hops without the function of the closure with which they end.
     let general: Extension?
     private let isEmpty: Bool
     /// Equal for two extensions with the same hops. A generic closure's extensions are made anew for each instance.
     private lazy var key: String =
       hops.map { "\($0.type) \($0.qualifiedDeclaringType) \($0.field ?? "") \($0.functions.first ?? 0)" }
-      .joined(separator: "|")
+      .joined(separator: "|") + (wrapper?.rawValue ?? "")
     private var lastStart: HeapPath?
     private var lastResult: HeapPath?
 
-    init(hops: [FieldHop] = [], entersCollection: Bool = false, general: Extension? = nil) {
+    init(hops: [FieldHop] = [], entersCollection: Bool = false, wrapper: Wrapper? = nil, general: Extension? = nil) {
       self.general = general
       self.hops = hops
       self.entersCollection = entersCollection
-      isEmpty = hops.isEmpty && !entersCollection
+      self.wrapper = wrapper
+      isEmpty = hops.isEmpty && !entersCollection && wrapper == nil
     }
 
     func after(_ start: HeapPath) -> HeapPath {

@@ -2,6 +2,9 @@ import CNavvizHeap
 
 /// Works out from metadata where values and objects keep their references, once for each type.
 final class LayoutTable {
+  /// An `InlineArray` with more places for references than this is left to the backward search.
+  private static let inlineSlotLimit: Int = 4_096
+
   /// The path from which every walk starts.
   let emptyPath: HeapPath = HeapPath(canGrow: true)
   private var values: [Metadata: [Slot]] = [:]
@@ -100,9 +103,7 @@ final class LayoutTable {
     case .class, .foreignClass, .objectiveCClass:
       return [Slot(.strong)]
     case .function:
-      // Reading the witnesses of a block's type crashes, so the convention comes first.
-      let convention = Memory.word(type.address, 8) >> 16 & 0xFF
-      return convention == 0 ? [Slot(.closure)] : convention == 1 ? [Slot(.unknown)] : []
+      return type.convention == 0 ? [Slot(.closure)] : type.convention == 1 ? [Slot(.unknown)] : []
     case .existential:
       let flags = Memory.uint32(type.address, 8)
       let isOneReference = flags & 0x8000_0000 == 0 || flags >> 24 & 0x3F == 1
@@ -112,6 +113,7 @@ final class LayoutTable {
       return [Slot(representation == 0 ? .existential : representation == 1 ? .strong : .unknown)]
     case .struct:
       if collections.contains(type.descriptor) { return holdsOnlyTextAndNumbers(type) ? [] : [Slot(.strong)] }
+      if type.baseName == "InlineArray", type.isInStandardLibrary { return inlineArraySlots(type) }
       // A plain struct can still hold an `unowned(unsafe)` reference, which is why it is not skipped.
       let slots = fieldSlots(declaredBy: type, in: type)
       if type.isPlainData { return slots.filter { if case .unowned = $0.kind { true } else { false } } }
@@ -138,6 +140,22 @@ final class LayoutTable {
     }
   }
 
+  private func inlineArraySlots(_ type: Metadata) -> [Slot] {
+    // The first generic argument is the count itself.
+    let count = Int(bitPattern: Memory.word(type.genericArguments))
+    guard count > 0, let element: Metadata = type.genericArgument(1) else { return [] }
+    let inner: [Slot] = slots(of: element).map { $0.inside(.inlineArray) }
+    if inner.isEmpty { return [] }
+    guard count <= Self.inlineSlotLimit / inner.count else { return type.isPlainData ? [] : [Slot(.unknown)] }
+    let stride: Int = type.stride / count
+    return (0..<count).flatMap { index in inner.map { $0.nested(at: index * stride) } }
+  }
+
+  /// Nil if reflection tells the field's type, or if no symbol does.
+  func hiddenType(of field: Metadata.Field, declaredBy declarer: Metadata) -> HiddenType? {
+    declarer.hidesType(of: field) ? HiddenType(of: field, declaredBy: declarer, table: self) : nil
+  }
+
   private func fieldSlots(declaredBy declarer: Metadata, in type: Metadata) -> [Slot] {
     guard let fields = declarer.declaredFields else { return [Slot(.unknown)] }
     let firstIndex = navviz_field_count(declarer.address) - fields.count
@@ -149,17 +167,21 @@ final class LayoutTable {
     let declared = fields.enumerated().flatMap { index, field -> [Slot] in
       if field.name == "$defaultActor" { return [] }
       var inner = field.typeName.ownership.map { [Slot($0 == .weak ? .weak : .unowned)] }
-      let isNoncopyable: Bool = declarer.hidesType(of: field)
-      if isNoncopyable { inner = slots(ofNoncopyable: field, declaredBy: declarer) ?? [Slot(.unknown)] }
+      var wrapper: Wrapper?
+      if declarer.hidesType(of: field) {
+        let hidden = HiddenType(of: field, declaredBy: declarer, table: self)
+        inner = hidden?.slots ?? [Slot(.unknown)]
+        wrapper = hidden?.wrapper ?? .noncopyable
+      }
       inner = inner ?? declarer.resolve(field.typeName).map(slots) ?? [Slot(.unknown)]
       guard var inner, !inner.isEmpty else { return [] }
       let name = Self.sourceName(ofField: field.name)
       // The inside of a property wrapper is not what its user wrote.
-      if field.name.hasPrefix("_") { inner = inner.map { Slot($0.kind, offset: $0.offset) } }
+      if field.name.hasPrefix("_") { inner = inner.map(\.withoutFields) }
       let hop = FieldHop(
         type: type.name, declaringType: declarer.name, field: name, isInline: type.kind == .struct,
         isInTypeEraser: isTypeEraser, module: module, qualifiedDeclaringType: qualifiedName,
-        wrapper: isNoncopyable ? "Mutex" : nil)
+        wrapper: wrapper?.rawValue)
       let offset = navviz_field_offset(type.address, firstIndex + index)
       return inner.map { $0.nested(at: offset, under: hasHops ? hop : nil) }
     }
@@ -183,6 +205,7 @@ final class LayoutTable {
     }
     guard let fields = type.declaredFields, fields.count >= type.payloadCaseCount else { return [Slot(.unknown)] }
     let cases = fields.prefix(type.payloadCaseCount).map { field -> [Slot] in
+      if type.hidesType(of: field) { return hiddenType(of: field, declaredBy: type)?.slots ?? [Slot(.unknown)] }
       guard let payload = type.resolve(field.typeName) else { return [Slot(.unknown)] }
       return field.isIndirect ? [Slot(.box(payload))] : slots(of: payload)
     }

@@ -21,7 +21,8 @@ final class Slot {
   /// The fields that lead from the value to this place.
   let fields: HeapPath.Extension
   /// For a closure, the same and on into its captures.
-  private lazy var fieldsToAnyCaptures: HeapPath.Extension = HeapPath.Extension(hops: fields.hops + [.closure])
+  private lazy var fieldsToAnyCaptures: HeapPath.Extension = .init(
+    hops: fields.hops + [.closure], wrapper: fields.wrapper)
   private lazy var fieldsToCapturesByFunction: [UInt: HeapPath.Extension] = [:]
   // Most slots only ever hold one function, and a dictionary is slow in a debug build.
   private var lastFunction: UInt = 0
@@ -52,7 +53,8 @@ final class Slot {
     if let lastFieldsToCaptures { fieldsToCapturesByFunction[lastFunction] = lastFieldsToCaptures }
     let known: HeapPath.Extension? = lastFunction == 0 ? nil : fieldsToCapturesByFunction[function]
     let result: HeapPath.Extension =
-      known ?? HeapPath.Extension(hops: fields.hops + [.closure(calling: function)], general: fieldsToAnyCaptures)
+      known
+      ?? .init(hops: fields.hops + [.closure(calling: function)], wrapper: fields.wrapper, general: fieldsToAnyCaptures)
     lastFunction = function
     lastFieldsToCaptures = result
     return result
@@ -68,7 +70,21 @@ final class Slot {
   }
 
   func nested(at outerOffset: Int, under hop: FieldHop? = nil) -> Slot {
-    Slot(kind, offset: outerOffset + offset, fields: hop.map { HeapPath.Extension(hops: [$0] + fields.hops) } ?? fields)
+    guard var hop else { return Slot(kind, offset: outerOffset + offset, fields: fields) }
+    hop.wrapper = hop.wrapper ?? fields.wrapper?.rawValue
+    return Slot(kind, offset: outerOffset + offset, fields: HeapPath.Extension(hops: [hop] + fields.hops))
+  }
+
+  /// The same place, with a mark for the nearest hop before it.
+  func inside(_ wrapper: Wrapper) -> Slot {
+    Slot(kind, offset: offset, fields: HeapPath.Extension(hops: fields.hops, wrapper: wrapper))
+  }
+
+  /// The same place without the fields that lead to it. Their wrapper passes to the nearest hop before them.
+  var withoutFields: Slot {
+    // A `Mutex` is left out, since marking it would change the earlier fingerprints that are derived from a path.
+    let inner: Wrapper? = fields.hops.compactMap { $0.wrapper.flatMap(Wrapper.init) }.first { $0 != .mutex }
+    return Slot(kind, offset: offset, fields: HeapPath.Extension(wrapper: fields.wrapper ?? inner))
   }
 }
 

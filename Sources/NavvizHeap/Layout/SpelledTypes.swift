@@ -3,6 +3,12 @@ import Foundation
 
 /// Finds the types that only a symbol spells: those of globals, and of fields that reflection hides.
 struct SpelledTypes {
+  /// What follows a generic type's name in a mangled name, and the types that its parameters stand for.
+  private struct Binding {
+    let mangled: [UInt8]
+    let arguments: [Metadata]
+  }
+
   private static let collections: [String] = ["Array", "ContiguousArray", "Set", "Dictionary"].map { "Swift.\($0)<" }
   /// The marks of a class, a struct and an enum in a mangled name. A demangled name does not say which it is.
   private static let kinds: [String] = ["C", "V", "O"]
@@ -14,6 +20,8 @@ struct SpelledTypes {
   let image: UInt
   /// The type whose generic parameters a spelling may use.
   var owner: Metadata?
+  /// Whether a type that the runtime does not find is looked for among the symbols of all the app's images.
+  var findsNoncopyableTypes: Bool = false
 
   static func isCollection(_ spelling: Substring) -> Bool { collections.contains(where: spelling.hasPrefix) }
 
@@ -31,7 +39,7 @@ struct SpelledTypes {
     return Self.isCollection(spelling) ? [Slot(.strong)] : nil
   }
 
-  private func type(_ spelling: Substring) -> Metadata? {
+  func type(_ spelling: Substring) -> Metadata? {
     let words: [Substring] = spelling.splitOutsideBrackets(at: " ")
     // All of Swift's own closures are laid out alike.
     if words.contains("->") { return spelling.hasPrefix("@convention") ? nil : Metadata((() -> Void).self) }
@@ -41,7 +49,7 @@ struct SpelledTypes {
     if spelling.utf8.count == 1 { return parameter(spelling) }
     guard spelling.first == "(" else { return nominalType(spelling) }
     guard spelling.last == ")", let elements: [Metadata] = types(spelling.bracketedItems(from: "(")) else { return nil }
-    guard elements.count > 1 else { return elements.isEmpty ? Metadata(Void.self) : nil }
+    guard elements.count > 1 else { return elements.first ?? Metadata(Void.self) }
     return resolve(Array(("x_" + Self.parameters(elements.count).dropFirst() + "t").utf8), arguments: elements)
   }
 
@@ -63,46 +71,69 @@ struct SpelledTypes {
 
   private func nominalType(_ spelling: Substring) -> Metadata? {
     let parts: [Substring] = spelling.splitOutsideBrackets(at: ".")
-    guard parts.count >= 2, let last: Substring = parts.last, !parts.dropLast().contains(where: { $0.last == ">" }),
-      let arguments: [Metadata] = last.last == ">" ? types(last.bracketedItems(from: "<")) : []
-    else { return nil }
-    // Each enclosing type has an empty list of arguments.
-    let emptyLists: String = String(repeating: "_", count: parts.count - 2)
-    let binding: [UInt8] = arguments.isEmpty ? [] : Array("y\(emptyLists)\(Self.parameters(arguments.count))G".utf8)
-    if parts.contains(where: { $0.first == "(" }) {
-      return privateType(spelling.prefix { $0 != "<" }, named: last.plainName, binding: binding, arguments: arguments)
+    guard parts.count >= 2, let binding: Binding = binding(of: parts.dropFirst()) else { return nil }
+    let path: [Substring] = parts.map { $0.prefix { $0 != "<" } }
+    if parts.contains(where: { $0.first == "(" }) { return describedType(path, binding: binding) }
+    return namedType(path, binding: binding) ?? (findsNoncopyableTypes ? describedType(path, binding: binding) : nil)
+  }
+
+  /// The generic arguments of a type and of those that enclose it.
+  private func binding(of parts: ArraySlice<Substring>) -> Binding? {
+    var arguments: [Metadata] = []
+    var lists: [String] = []
+    for part in parts {
+      var list: String = ""
+      for item in part.last == ">" ? part.bracketedItems(from: "<") : [] {
+        if let number = Int(item), number >= 0 {
+          list += number == 0 ? "$_" : "$\(number - 1)_"
+        } else {
+          guard let argument: Metadata = type(item) else { return nil }
+          list += Self.parameter(at: arguments.count)
+          arguments.append(argument)
+        }
+      }
+      lists.append(list)
     }
-    let module: String = parts[0] == "Swift" ? "s" : parts[0] == "__C" ? "So" : "\(parts[0].utf8.count)\(parts[0])"
+    let isGeneric: Bool = lists.contains { !$0.isEmpty }
+    return Binding(mangled: isGeneric ? Array("y\(lists.joined(separator: "_"))G".utf8) : [], arguments: arguments)
+  }
+
+  private func namedType(_ path: [Substring], binding: Binding) -> Metadata? {
+    let module: String = path[0] == "Swift" ? "s" : path[0] == "__C" ? "So" : "\(path[0].utf8.count)\(path[0])"
     var name: String = module
-    for part in parts.dropFirst().dropLast() {
+    for part in path.dropFirst().dropLast() {
       let start: String = "\(name)\(part.utf8.count)\(part)"
       guard let kind: String = Self.kinds.first(where: { resolve(Array((start + $0).utf8), arguments: []) != nil })
       else { return nil }
       name = start + kind
     }
-    name += "\(last.plainName.utf8.count)\(last.plainName)"
-    let endings: [String] = arguments.isEmpty ? Self.kinds + ["_p"] : Self.kinds
-    return endings.lazy.compactMap { resolve(Array((name + $0).utf8) + binding, arguments: arguments) }.first
+    let last: Substring = path[path.count - 1].plainName
+    name += "\(last.utf8.count)\(last)"
+    let endings: [String] = binding.mangled.isEmpty ? Self.kinds + ["_p"] : Self.kinds
+    return endings.lazy.compactMap { resolve(Array((name + $0).utf8) + binding.mangled, arguments: binding.arguments) }
+      .first
   }
 
-  /// The runtime cannot find a private type by name, so the name given to it points to the type's descriptor.
-  private func privateType(_ spelling: Substring, named name: Substring, binding: [UInt8], arguments: [Metadata])
-    -> Metadata?
-  {
-    let descriptor: NavvizSymbol? = table.symbols.symbols(inImageAt: image, suffix: "Mn").first { symbol in
-      Memory.string(Memory.relative(symbol.address, ABI.ContextDescriptor.name)) == name
-        && CodeLocation.demangle(String(cString: symbol.name)) == "nominal type descriptor for \(spelling)"
-    }
+  /// The runtime cannot find a private or noncopyable type by name, so the name given to it points to the descriptor.
+  private func describedType(_ path: [Substring], binding: Binding) -> Metadata? {
+    let name: Substring = path[path.count - 1].plainName
+    let wanted: String = "nominal type descriptor for \(path.joined(separator: "."))"
+    let images: [UInt] = [image] + (findsNoncopyableTypes ? SymbolLists.appImages : [])
+    let descriptor: NavvizSymbol? = images.lazy.flatMap { table.symbols.symbols(inImageAt: $0, suffix: "Mn") }
+      .first { symbol in
+        Memory.string(Memory.relative(symbol.address, ABI.ContextDescriptor.name)) == name
+          && CodeLocation.demangle(String(cString: symbol.name)) == wanted
+      }
     guard let descriptor else { return nil }
     // The descriptor's address is the word before the name, and so 9 bytes before the distance that leads to it.
     let reference: [UInt8] = [ABI.SymbolicReferenceKind.indirectContext] + withUnsafeBytes(of: Int32(-9), Array.init)
-    return resolve(reference + binding, after: descriptor.address, arguments: arguments)
+    return resolve(reference + binding.mangled, after: descriptor.address, arguments: binding.arguments)
   }
 
   /// The mangled names of the first generic parameters.
-  private static func parameters(_ count: Int) -> String {
-    (0..<count).map { $0 == 0 ? "x" : $0 == 1 ? "q_" : "q\($0 - 2)_" }.joined()
-  }
+  private static func parameters(_ count: Int) -> String { (0..<count).map(parameter(at:)).joined() }
+
+  private static func parameter(at index: Int) -> String { index == 0 ? "x" : index == 1 ? "q_" : "q\(index - 2)_" }
 
   private func resolve(_ name: [UInt8], after word: UInt = 0, arguments: [Metadata]) -> Metadata? {
     // One level of parameters, their number, and a byte for each that says it has an argument.
@@ -113,23 +144,5 @@ struct SpelledTypes {
       return Metadata(
         trusted: navviz_type_in_environment(start, name.count, environment, arguments.map(\.address) + [0]))
     }
-  }
-}
-
-extension LayoutTable {
-  /// Reads a `Mutex` field by the symbol that the compiler gives to the field's hidden type name, which is
-  /// `get_type_metadata <generic signature><type> noncopyable`.
-  ///
-  /// The system's classes are left unread. A walk from any object that keeps the notification center in a property
-  /// would otherwise reach every observer.
-  func slots(ofNoncopyable field: Metadata.Field, declaredBy declarer: Metadata) -> [Slot]? {
-    guard !Modules.isSystem(declarer.module),
-      let words: [Substring] = CodeLocation(field.typeName.address)?.symbol?.split(separator: " "),
-      words.count == 3, words[0] == "get_type_metadata", let text: String = CodeLocation.demangle("$s\(words[1])D"),
-      let start: String.Index = text.range(of: "Synchronization.")?.lowerBound
-    else { return nil }
-    let signature: Substring = text[..<start]
-    guard signature.isEmpty || signature.first == "<" && signature.last == ">" else { return nil }
-    return SpelledTypes(table: self, image: declarer.descriptor, owner: declarer).slots(of: text[start...])
   }
 }

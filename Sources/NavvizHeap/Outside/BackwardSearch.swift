@@ -10,7 +10,7 @@ final class BackwardSearch {
   private static let blockCapturesOffset: Int = 32
 
   let graph: ReferenceGraph
-  let untypedWords: UntypedWords = UntypedWords()
+  let untypedWords: UntypedWords
   private(set) var index: HeapIndex?
   private var hasTriedIndex: Bool = false
   private var tasks: TaskList?
@@ -24,6 +24,7 @@ final class BackwardSearch {
 
   init(graph: ReferenceGraph) {
     self.graph = graph
+    untypedWords = UntypedWords(table: graph.table)
     wordBudget = 10_000 + 200 * graph.targets.count
   }
 
@@ -47,6 +48,7 @@ final class BackwardSearch {
     }
     // The sources of these references were never checked.
     for node in queue[position...] + rawQueue[rawPosition...] { node.incoming = [] }
+    if let index { ElementCheck(table: graph.table, index: index).run(on: expanded) }
     CountCheck(nodes: expanded, holdsWeakly: holdsWeakly).run()
   }
 
@@ -128,13 +130,13 @@ final class BackwardSearch {
   /// Adds the typed references that a word stands for, or else returns a guess if the word could be a reference.
   private func guess(from source: HeapNode, at location: UInt, to node: HeapNode) -> HeapEdge? {
     let offset: Int = Int(bitPattern: location &- source.address)
-    var hops: [FieldHop] = []
+    var place = UntypedWords.Place()
     if source.type != nil {
       guard graph.readReferences(from: source, at: location, to: node) else { return nil }
       let isTyped: Bool = node.incoming.contains { $0.source === source && !$0.isGuess }
       guard !isTyped, let found = untypedWords.guess(in: source, layout: graph.layout(of: source), at: offset, to: node)
       else { return nil }
-      hops = found
+      place = found
     } else if source.isBlock {
       guard offset >= Self.blockCapturesOffset else { return nil }
     } else if case .dispatch = source.kind {
@@ -143,7 +145,9 @@ final class BackwardSearch {
     } else if source === node {
       return nil
     }
-    return HeapEdge(source: source, hops: hops + FieldHop.guessedClosure(before: location), isGuess: true)
+    return HeapEdge(
+      source: source, hops: place.hops + FieldHop.guessedClosure(before: location), isGuess: true,
+      wrapper: place.wrapper, location: location, pointee: place.pointee)
   }
 
   // MARK: What a block is

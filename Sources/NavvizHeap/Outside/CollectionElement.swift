@@ -2,7 +2,9 @@
 struct CollectionElement {
   let address: UInt
   let layout: ObjectLayout.Element
+}
 
+extension CollectionElement {
   /// Nil if the word is in an array's spare capacity or in an empty bucket, or if the storage is no collection's.
   init?(at location: UInt, in storage: UInt, shape: ObjectLayout.Shape) {
     func word(_ offset: Int) -> UInt { Memory.checkedWord(storage &+ UInt(offset)) ?? 0 }

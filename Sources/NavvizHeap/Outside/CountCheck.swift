@@ -45,10 +45,20 @@ struct CountCheck {
       let mayBeUnowned: Bool = source.isGlobal && node.counts.has_unowned_references
       // After `self?.tick()` a frame keeps the dead pointer, just as after `guard let self`.
       let mayBeStale: Bool = source.isTask && holdsWeakly(source, node)
-      let mayBeNumber: Bool = source.isRaw && !source.startsWithType
-      node.incoming[position].isConfirmed = isNeeded && isEnough && !mayBeUnowned && !mayBeStale && !mayBeNumber
+      let mayNotOwn: Bool = mayNotOwn(node.incoming[position], node)
+      node.incoming[position].isConfirmed = isNeeded && isEnough && !mayBeUnowned && !mayBeStale && !mayNotOwn
     }
     node.isExplained = guesses.count >= missing && node.incoming.allSatisfy(\.isCertain)
+  }
+
+  /// Whether a word in memory that the app manages by hand could well be a number, or left from a removed element.
+  private func mayNotOwn(_ edge: HeapEdge, _ node: HeapNode) -> Bool {
+    switch edge.verdict {
+    case .doubtful, .noReference: true
+    case .untyped: edge.source.isRaw && !edge.source.startsWithType
+    // A pointer has no header to tell of a removal, and a target is the likeliest object to be on a stack as well.
+    case .strongPlace: edge.source.isRaw && node.isTarget
+    }
   }
 
   /// Memory without a count has an owner all the same, so a single candidate is that owner.

@@ -87,6 +87,14 @@ struct HeapEdge {
   var isGuess: Bool = false
   /// Whether the strong count needs this guess.
   var isConfirmed: Bool = false
+  /// What lies between the last hop before the source and the first of `hops`.
+  var wrapper: Wrapper?
+  /// For a guess of the backward search, the address of the word.
+  var location: UInt?
+  /// If the word is a typed pointer, the type that it points to.
+  var pointee: Metadata?
+  /// What the type of the elements says, if the word is in a buffer's tail or behind a typed pointer.
+  var verdict: ManualElements.Verdict = .untyped
 
   var isCertain: Bool { !isGuess || isConfirmed }
 }

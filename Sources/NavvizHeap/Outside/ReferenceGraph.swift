@@ -136,6 +136,7 @@ final class ReferenceGraph: ReferenceVisitor {
     let target: HeapNode = node(at: address)
     if let layout { target.boxLayout = layout }
     var edge: HeapEdge = HeapEdge(source: source, hops: path.hops, entersCollection: isInCollection)
+    edge.wrapper = path.leadingWrapper
     if case .global(let variable) = source.kind { edge.isGuess = variable.mayNotOwn }
     target.incoming.append(edge)
     referenceCount += 1

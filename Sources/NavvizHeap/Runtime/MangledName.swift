@@ -26,8 +26,27 @@ struct MangledName {
     text.hasSuffix("Xw") ? .weak : text.hasSuffix("Xo") || text.hasSuffix("Xu") ? .unowned : nil
   }
 
-  var withoutOwnership: MangledName {
-    MangledName(address: address, length: length - 2, text: String(text.dropLast(2)))
+  var withoutOwnership: MangledName { droppingLast(2) }
+
+  /// The name without an ending that has no symbolic reference.
+  private func droppingLast(_ count: Int) -> MangledName {
+    MangledName(address: address, length: length - count, text: String(text.dropLast(count)))
+  }
+
+  /// If this names the pack `repeat each T`, the name of `T`.
+  var packParameter: MangledName? { expansion(before: "_QP")?.pattern }
+
+  /// If this names the tuple `(repeat Pattern)`, the name of the pattern and of the pack that gives the length.
+  var tupleExpansion: (pattern: MangledName, pack: MangledName)? { expansion(before: "_t") }
+
+  private func expansion(before ending: String) -> (pattern: MangledName, pack: MangledName)? {
+    guard text.hasSuffix("Qp" + ending) else { return nil }
+    let both: MangledName = droppingLast(2 + ending.count)
+    // Each generic parameter's name starts with one of these letters, and has neither after that.
+    guard let start: String.Index = both.text.lastIndex(where: { $0 == "x" || $0 == "q" }) else { return nil }
+    let name = String(both.text[start...])
+    let pack = MangledName(address: address + UInt(both.length - name.count), length: name.count, text: name)
+    return pack.genericParameter == nil ? nil : (both.droppingLast(name.count), pack)
   }
 
   /// The runtime crashes when asked for a name with a parameter pack, or for a type that wraps a block.

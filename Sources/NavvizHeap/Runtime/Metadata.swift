@@ -75,6 +75,11 @@ struct Metadata: Hashable {
 
   // MARK: Value witnesses
 
+  /// How a function is called: 0 as one of Swift's closures, 1 as a block.
+  var convention: UInt { Memory.word(address, 8) >> 16 & 0xFF }
+  /// Whether its size and flags may be asked for. Reading the witnesses of a block's type crashes.
+  var hasWitnesses: Bool { kind != .function || convention == 0 }
+
   private var witnesses: UInt { Memory.word(address, ABI.Metadata.valueWitnesses) }
   private var flags: Int { Memory.uint32(witnesses, ABI.ValueWitnessTable.flags) }
   var size: Int { Int(Memory.word(witnesses, ABI.ValueWitnessTable.size)) }

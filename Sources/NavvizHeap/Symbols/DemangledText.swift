@@ -26,6 +26,19 @@ extension Substring {
     drop { $0 != opening }.dropFirst().dropLast().splitOutsideBrackets(at: ",").map { $0.drop { $0 == " " } }
   }
 
+  /// A type without the lists of generic parameters and requirements before it, such as `<A where A: Kit.Item>`.
+  var withoutGenericSignature: Substring {
+    var depth: Int = 0
+    var previous: Character = " "
+    return drop { letter in
+      defer { previous = letter }
+      if letter == "<" { depth += 1 }
+      let isInSignature: Bool = depth > 0
+      if letter == ">", previous != "-" { depth -= 1 }
+      return isInSignature
+    }
+  }
+
   /// One part of a dotted name, without a private name's file, generic arguments or parameters.
   var plainName: Substring {
     first == "(" ? dropFirst().prefix { $0 != " " && $0 != ")" } : prefix { $0 != "<" && $0 != "(" }

@@ -92,7 +92,7 @@ private enum Either<Left, Right> {
   case right(Right)
 }
 
-private func with<Holder: AnyObject>(_ holder: Holder, _ change: (Holder) -> Void) -> AnyObject {
+func with<Holder: AnyObject>(_ holder: Holder, _ change: (Holder) -> Void) -> AnyObject {
   change(holder)
   return holder
 }
@@ -178,6 +178,7 @@ private func collectionShapes() -> [Shape] {
     Shape("removed from array", .nothing) { t in with(Box([Target(), t])) { $0.value.removeLast() } },
     Shape("contiguous array", .strong) { Box(ContiguousArray([$0])) },
     Shape("slice", .strong) { Box([$0, Target()].dropFirst()) },
+    Shape("grown slice", .strong) { t in with(Box<ArraySlice<Target>>([])) { $0.value.append(t) } },
     Shape("array of weak", .link) { Box([WeakStruct(child: $0)]) },
     Shape("array of unowned", .link) { Box([UnownedStruct(child: $0)]) },
     Shape("set", .strong) { Box(Set([Target(), $0])) },

@@ -3,6 +3,7 @@ struct Shape {
 
   let name: String
   let expectation: Expectation
+  /// The hops, each with its wrapper in brackets.
   let path: String?
   let make: (Target) -> AnyObject
 

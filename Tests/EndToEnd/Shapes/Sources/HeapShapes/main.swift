@@ -6,6 +6,10 @@ import NavvizHeap
 
 func address(_ object: AnyObject) -> UInt { UInt(bitPattern: ObjectIdentifier(object)) }
 
+func describe(_ hop: FieldHop) -> String {
+  (hop.field.map { "\(hop.type).\($0)" } ?? "closure") + (hop.wrapper.map { "(\($0))" } ?? "")
+}
+
 /// Returns what is wrong, if anything.
 @inline(never)
 func check(_ shape: Shape, reader: HeapReader) -> String? {
@@ -23,7 +27,7 @@ func check(_ shape: Shape, reader: HeapReader) -> String? {
   for found in holders { known.add(objects: found.objectsBetween) }
   let scan = reader.scan(address(holder), .wide, following: known, to: tracked)
   let isLinked = scan.nonOwning.contains { $0.key == ($0.strength == .weak ? handle.weakKey : targetAddress) }
-  let path = scan.references.first?.path.hops.map { hop in hop.field.map { "\(hop.type).\($0)" } ?? "closure" }
+  let path = scan.references.first?.path.hops.map(describe)
   target = nil
   let survives = survivor != nil
   // By now any unowned reference dangles.
@@ -42,7 +46,7 @@ func check(_ shape: Shape, reader: HeapReader) -> String? {
 }
 
 let reader = HeapReader()
-let shapes = fieldShapes() + closureShapes()
+let shapes = fieldShapes() + closureShapes() + noncopyableShapes() + inlineArrayShapes() + packShapes() + bufferShapes()
 let failures = shapes.compactMap { shape in check(shape, reader: reader).map { "\(shape.name): \($0)" } }
 for failure in failures { print(failure) }
 print("\(shapes.count) shapes, \(failures.count) wrong")

@@ -44,7 +44,10 @@ func cycleShapes() -> [Shape] {
       screen.model = target
       return Tracked.add(screen)
     },
-    Shape("screen's unsafe pointer", "tracked", path: "StoringScreen.storage Storage.pointer?", isCertain: false) {
+    Shape(
+      "screen's unsafe pointer", "tracked", path: "StoringScreen.storage Storage.pointer?(UnsafeMutablePointer)",
+      isCertain: false
+    ) {
       target in
       let screen: StoringScreen = StoringScreen()
       screen.storage = Storage(target)

@@ -157,7 +157,8 @@ private func staticShapes() -> [Shape] {
       for _ in 0..<40 { Statics.models[0] = Box(Statics.models[0]) }
       return { reset(&Statics.models, to: []) }
     },
-    Shape("unsafe pointer", "global Statics.storage", path: "Storage.pointer?", isCertain: false) { target in
+    Shape("unsafe pointer", "global Statics.storage", path: "Storage.pointer?(UnsafeMutablePointer)", isCertain: false)
+    { target in
       Statics.storage = Storage(target)
       return { reset(&Statics.storage, to: nil) }
     },

@@ -21,6 +21,10 @@ struct Shape {
   var isInCycle: Bool = false
   /// Whether the target itself is tracked, as a screen is and a view model is not.
   var isTracked: Bool = false
+  /// A false lead that the types rule out, so that it may not be listed even as uncertain.
+  var decoy: String?
+  /// Whether only a search of the whole heap can find the holder.
+  var needsHeapIndex: Bool = false
   let hold: (Target) -> Removal
 
   init(

@@ -78,7 +78,8 @@ struct ShapeCheck {
     let expected: [String] = shape.holders.filter { holder in
       switch demand {
       case .everything, .trueHolders: true
-      case .typedGlobals: holder.hasPrefix("global") && !Self.untypedGlobals.contains(shape.name)
+      case .typedGlobals:
+        holder.hasPrefix("global") && !Self.untypedGlobals.contains(shape.name) && !shape.needsHeapIndex
       case .withoutSymbols: !holder.hasPrefix("global")
       }
     }
@@ -87,6 +88,7 @@ struct ShapeCheck {
     }
     guard demand == .everything else { return nil }
     // A false lead may be listed, as long as it is not called certain.
+    if holding.holders.contains(where: { describe($0) == shape.decoy }) { return "the decoy is listed" }
     if expected.isEmpty { return holding.isFullyExplained ? "explained by a false lead" : nil }
     guard holding.holders.count == expected.count else { return "too many holders" }
     guard holding.isFullyExplained == shape.isCertain else { return "explained: \(holding.isFullyExplained)" }
@@ -126,7 +128,7 @@ struct ShapeCheck {
   private func path(of holder: OutsideHolder) -> String {
     holder.hops.map { hop in
       let name: String = hop.field.map { "\(hop.type).\($0)" } ?? reader.function(of: hop)?.name ?? "closure"
-      return name + (hop.isCollection ? "[]" : "") + (hop.isGuessed ? "?" : "")
+      return name + (hop.isCollection ? "[]" : "") + (hop.isGuessed ? "?" : "") + (hop.wrapper.map { "(\($0))" } ?? "")
     }.joined(separator: " ")
   }
 }

@@ -4,6 +4,9 @@ import Synchronization
 private enum Leads {
   nonisolated(unsafe) static var object: AnyObject?
   nonisolated(unsafe) static unowned var unowned: Target?
+  nonisolated(unsafe) static var callbacks: [() -> Void] = []
+  nonisolated(unsafe) static var visits: [ObjectIdentifier: Int] = [:]
+  nonisolated(unsafe) static var recent: [Target] = []
 }
 
 private final class Memo {
@@ -45,6 +48,25 @@ func unseenShapes() -> [Shape] {
       usleep(50_000)
       return { task.cancel() }
     },
+    unseen("unseen, beside a sound task that loops") { target in
+      let task: Task<Void, any Error> = Task { [weak target] in
+        while true {
+          target?.run()
+          try await Task.sleep(for: .seconds(600))
+        }
+      }
+      usleep(50_000)
+      return { task.cancel() }
+    },
+    unseen("unseen, beside an unowned capture", decoy: "global Leads.callbacks") { target in
+      Leads.callbacks.append { [unowned target] in target.run() }
+      return { reset(&Leads.callbacks, to: []) }
+    },
+    unseen("unseen, beside an identifier", decoy: "global Leads.visits") { target in
+      Leads.visits[ObjectIdentifier(target)] = 1
+      return { reset(&Leads.visits, to: [:]) }
+    },
+    blockedThreadBesideEmptiedList(),
   ]
   if #available(macOS 15, *) {
     shapes.append(
@@ -56,8 +78,30 @@ func unseenShapes() -> [Shape] {
   return shapes
 }
 
-private func unseen(_ name: String, addLead: @escaping (Target) -> Removal) -> Shape {
-  Shape(name, isCertain: false) { target in
+private func blockedThreadBesideEmptiedList() -> Shape {
+  var shape = Shape("blocked thread, beside an emptied list", mayList: ["dispatch"], isCertain: false) { target in
+    Leads.recent.append(target)
+    use(Leads.recent)
+    Leads.recent.removeLast()
+    let (started, mayEnd) = (DispatchSemaphore(value: 0), DispatchSemaphore(value: 0))
+    DispatchQueue.global().async {
+      started.signal()
+      mayEnd.wait()
+      target.run()
+    }
+    started.wait()
+    return {
+      reset(&Leads.recent, to: [])
+      mayEnd.signal()
+    }
+  }
+  shape.decoy = "global Leads.recent"
+  return shape
+}
+
+/// A target that is retained by hand, beside a false lead.
+func unseen(_ name: String, decoy: String? = nil, addLead: @escaping (Target) -> Removal) -> Shape {
+  var shape = Shape(name, isCertain: false) { target in
     let reference: Unmanaged<Target> = Unmanaged.passRetained(target)
     let removeLead: Removal = addLead(target)
     return {
@@ -65,4 +109,6 @@ private func unseen(_ name: String, addLead: @escaping (Target) -> Removal) -> S
       reference.release()
     }
   }
+  shape.decoy = decoy
+  return shape
 }

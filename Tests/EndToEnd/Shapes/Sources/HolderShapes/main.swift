@@ -13,7 +13,7 @@ func finish(count: Int, failures: [String]) -> Never {
 
 func checkShapes(demand: ShapeCheck.Demand) -> Never {
   let reader: HeapReader = HeapReader()
-  let shapes: [Shape] = globalShapes() + taskShapes() + systemShapes() + cycleShapes() + unseenShapes()
+  let shapes: [Shape] = globalShapes() + taskShapes() + systemShapes() + cycleShapes() + unseenShapes() + manualShapes()
   var failures: [String] = []
   for misleads in [false, true] {
     let check: ShapeCheck = ShapeCheck(
