@@ -6,8 +6,6 @@ import CNavvizHeap
 final class BackwardSearch {
   /// A queue's list of work is the longest chain of untyped memory that is worth following.
   private static let rawDepthLimit: Int = 32
-  /// A `Block_layout` has its captures after its type, flags, function and descriptor.
-  private static let blockCapturesOffset: Int = 32
 
   let graph: ReferenceGraph
   let untypedWords: UntypedWords
@@ -138,11 +136,13 @@ final class BackwardSearch {
       else { return nil }
       place = found
     } else if source.isBlock {
-      guard offset >= Self.blockCapturesOffset else { return nil }
+      guard BlockRecord(address: source.address).hasCapture(at: offset) else { return nil }
     } else if case .dispatch = source.kind {
       // libdispatch keeps many stale addresses, but holds an app's objects only through blocks.
       guard node.leadsToBlock else { return nil }
     } else if source === node {
+      return nil
+    } else if offset == TaskRecord.paddingOffset, Memory.checkedWord(source.address) == taskType {
       return nil
     }
     return HeapEdge(

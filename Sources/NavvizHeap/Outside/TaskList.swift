@@ -5,6 +5,8 @@ import Foundation
 struct TaskRecord {
   private static let resumeTask: UInt = 56
   private static let resumeContext: UInt = 64
+  /// `Reserved64`, which the runtime never writes, and so keeps what the memory's last user left there.
+  static let paddingOffset: Int = 72
   private static let status: UInt = 96
   // The flags of `ActiveTaskStatus`.
   private static let isRunning: UInt = 0x800
