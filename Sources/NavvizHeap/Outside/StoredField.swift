@@ -10,6 +10,10 @@ struct StoredField {
     let pointee: Metadata?
   }
 
+  private static let typedPointers: Set<String> = [
+    "UnsafePointer", "UnsafeMutablePointer", "UnsafeBufferPointer", "UnsafeMutableBufferPointer",
+  ]
+
   let hop: FieldHop
   let offset: Int
   /// The property itself if it is a pointer, or those in the app's structs that it is made of.
@@ -52,8 +56,4 @@ struct StoredField {
       }
     }
   }
-
-  private static let typedPointers: Set<String> = [
-    "UnsafePointer", "UnsafeMutablePointer", "UnsafeBufferPointer", "UnsafeMutableBufferPointer",
-  ]
 }

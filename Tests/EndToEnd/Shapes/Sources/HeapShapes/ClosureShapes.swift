@@ -102,6 +102,8 @@ private func genericClosureShapes() -> [Shape] {
     Shape("generic function", .strong) { Screen(generic($0)) },
     Shape("generic struct value", .strong) { Screen(generic(Pair(child: $0))) },
     Shape("generic address value", .nothing) { Screen(generic(ObjectIdentifier($0))) },
+    Shape("generic closure value", .strong, path: "Screen.onDone closure") { Screen(generic($0.run)) },
+    Shape("after a generic metatype", .strong) { Screen(generic(Int.self, $0)) },
     Shape("two generics", .strong) { Screen(generic(true, $0)) },
     Shape("constrained generic", .strong) { Screen(constrained($0)) },
     Shape("generic handler", .strong) { t in Screen(wrap(handler: { use(($0, t)) }, 1)) },

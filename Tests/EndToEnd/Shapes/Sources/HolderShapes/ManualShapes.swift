@@ -141,6 +141,11 @@ private func heldShapes() -> [Shape] {
     },
     held("closures behind a pointer") { target in PointerBox([{ target.run() }]) },
     held("pointer in a noncopyable", path: "UniqueOwner.unique[]?(UnsafeMutablePointer)", by: UniqueOwner.init),
+    Shape("screen's buffer", "tracked", path: "Screen.model?(ManagedBuffer)") { target in
+      let screen = Screen()
+      screen.model = stack(target)
+      return Tracked.add(screen)
+    },
     Shape("noncopyable", service, path: "HandleOwner.handle(noncopyable) Handle.child") { target in
       let owner: HandleOwner = opaque(HandleOwner())
       owner.handle.child = target
