@@ -142,8 +142,6 @@ final class BackwardSearch {
       guard node.leadsToBlock else { return nil }
     } else if source === node {
       return nil
-    } else if offset == TaskRecord.paddingOffset, Memory.checkedWord(source.address) == taskType {
-      return nil
     }
     return HeapEdge(
       source: source, hops: place.hops + FieldHop.guessedClosure(before: location), isGuess: true,
@@ -152,7 +150,7 @@ final class BackwardSearch {
 
   // MARK: What a block is
 
-  /// The node whose memory has a word. Nil for the unused part of a task's slab.
+  /// The node whose memory has a word. Nil for the unused parts of a task and of its slabs.
   private func owner(ofWordAt location: UInt, in index: HeapIndex) -> HeapNode? {
     guard var start: UInt = index.block(around: location)?.start else { return nil }
     if let tasks, tasks.slabType != 0, Memory.checkedWord(start) == tasks.slabType {
@@ -164,6 +162,8 @@ final class BackwardSearch {
         return slab
       }
       start = task
+    } else if taskType != 0, Memory.checkedWord(start) == taskType {
+      guard TaskRecord(address: start).mayHaveReference(at: location) else { return nil }
     }
     let node: HeapNode = graph.node(at: start)
     classify(node)

@@ -6,7 +6,7 @@ struct TaskRecord {
   private static let resumeTask: UInt = 56
   private static let resumeContext: UInt = 64
   /// `Reserved64`, which the runtime never writes, and so keeps what the memory's last user left there.
-  static let paddingOffset: Int = 72
+  private static let padding: UInt = 72
   private static let status: UInt = 96
   // The flags of `ActiveTaskStatus`.
   private static let isRunning: UInt = 0x800
@@ -14,6 +14,10 @@ struct TaskRecord {
   private static let isComplete: UInt = 0x2000
   /// Where an `AsyncContext`, which starts with its parent, has the function that goes on in that parent.
   private static let resumeParent: UInt = 8
+  /// A `FutureAsyncContextPrefix` lies before the first frame. It has the address of the result, the function, the
+  /// closure's context and the error.
+  private static let closureAfterResultAddress: UInt = 16
+  private static let closureBeforeFirstFrame: UInt = 16
   private static let frameLimit: Int = 256
   /// What the names of the library's functions say of a wait. A sleep and a stream use continuations themselves.
   private static let waits: [(mark: String, wait: SuspendedTask.Wait)] = [
@@ -31,6 +35,26 @@ struct TaskRecord {
   var frames: [UInt] {
     guard let first: UInt = Memory.checkedWord(address + Self.resumeContext) else { return [] }
     return Array(sequence(first: first, next: Memory.checkedWord).prefix(Self.frameLimit).prefix { $0 != 0 })
+  }
+
+  /// Whether a word of the task's own block can be a reference. The others keep what the memory's last user left there.
+  func mayHaveReference(at location: UInt) -> Bool {
+    if location == address + Self.padding { return false }
+    if isComplete { return !isClosure(at: location) }
+    // A sleep leaves a task that has not begun, even after it is cancelled.
+    return hasBegun || location &+ Self.closureBeforeFirstFrame == frames.first
+  }
+
+  /// True as well if the runtime has no symbols.
+  private var hasBegun: Bool {
+    let function: String? = Memory.checkedWord(address + Self.resumeTask).flatMap { CodeLocation($0)?.symbol }
+    // A task keeps this function until it first suspends.
+    return isRunning || function?.range(of: "future_adapter") == nil
+  }
+
+  private func isClosure(at location: UInt) -> Bool {
+    let prefix: UInt = location &- Self.closureAfterResultAddress
+    return Memory.checkedWord(prefix).map { $0 > address && $0 <= prefix } ?? false
   }
 
   func describe(with names: FunctionNames) -> SuspendedTask {
