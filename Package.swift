@@ -48,10 +48,14 @@ let package: Package = Package(
 
     // Linked into tests.
     .target(name: "CNavvizHeap", cSettings: [.unsafeFlags(["-O2"])]),
+    .target(name: "CNavvizRuntimeHooks", cSettings: [.unsafeFlags(["-O2"])]),
     .target(name: "NavvizHeap", dependencies: ["CNavvizHeap"], swiftSettings: optimised),
     .target(
       name: "NavvizRecorder",
-      dependencies: ["NavvizHooks", "CNavvizHooks", "PortableUIKit", headless, "NavvizHeap", "NavvizTrace"],
+      dependencies: [
+        "NavvizHooks", "CNavvizHooks", "PortableUIKit", headless, "NavvizHeap", "CNavvizRuntimeHooks", "NavvizTrace",
+        "NavvizAnalysis",
+      ],
       swiftSettings: optimised),
     .target(
       name: "NavvizTesting",

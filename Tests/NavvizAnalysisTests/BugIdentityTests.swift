@@ -25,7 +25,7 @@ struct BugIdentityTests {
   func aTypeInAnotherTypeOrModuleIsAnotherBug(other: String) throws {
     let comparison = try Comparison(old: report("App.Cart.Coordinator"), new: report(other))
     #expect(comparison.added.count == 1)
-    #expect(comparison.fixed.map(\.leak.displayName) == ["Cart.Coordinator"])
+    #expect(comparison.notRun.map(\.leak.displayName) == ["Cart.Coordinator"])
   }
 
   @Test func aLeakThatMovesToAnotherSubclassesListIsNew() throws {

@@ -28,7 +28,7 @@ struct ComparisonTests {
     #expect(try standing(Trace(leaky), Trace(leaky.visit("Profile", leaks: true))) == ["worse"])
     #expect(try standing(Trace(leaky.visit("Profile", leaks: true)), Trace(leaky)) == ["unchanged"])
     #expect(
-      try standing(Trace(leaky), Trace(Script("a", field: "flows").visit("Profile", leaks: true))) == ["new", "fixed"])
+      try standing(Trace(leaky), Trace(Script("a", field: "flows").visit("Profile", leaks: true))) == ["new", "notRun"])
   }
 
   @Test func aKnownLeakIsWorseInATestThatWasClean() throws {

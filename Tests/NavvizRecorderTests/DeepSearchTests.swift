@@ -89,7 +89,7 @@ struct DeepSearchTests {
       await home.user.settle()
     }
     #expect(try Verdict(test).summaries == [])
-    #expect(searchCount(in: test) == 1)
+    #expect(searchCount(in: test) == 0)
   }
 
   @Test func aParentThatHoldsItsChildFromAfarStaysInUse() async throws {

@@ -101,7 +101,7 @@ struct HolderNamingTests {
       let firstReleasePath = way == .timer ? "|FeedFlow.timer|Timer.fire|closure" : ""
       #expect(leak.firstReleaseFingerprint == stableHash("retained|FeedFlow" + firstReleasePath))
     #endif
-    #expect(leak.mayBeReleasedLater == (kind != .global && kind != .cycle))
+    #expect(!leak.mayBeReleasedLater, "It has had its grace period beside the live app.")
     #expect(try await verdict { $0.subscribe(by: way, isWeak: true) }.summaries == [])
   }
 

@@ -50,7 +50,6 @@ struct MassLeakTests {
       let user = NavigationDriver(window: UIWindow())
       let keeper = Keeper(window: user.window)
       await user.settle()
-      var shownAgain: Set<ObjectIdentifier> = []
       for _ in 0..<90 {
         keeper.list.append(Cached(style: seed % 3))
         keeper.list.last?.show(in: keeper.stack)
@@ -60,7 +59,6 @@ struct MassLeakTests {
         let index = random.below(keeper.list.count + keeper.archive.count)
         switch random.below(3) {
         case 0:
-          shownAgain.insert(ObjectIdentifier((keeper.list + keeper.archive)[index]))
           (keeper.list + keeper.archive)[index].show(in: keeper.stack)
           try await user.tapBack()
         case 1: (keeper.list, keeper.archive) = (keeper.archive, keeper.list)
@@ -69,9 +67,7 @@ struct MassLeakTests {
         await user.settle()
       }
       for (field, flows) in [("archive", keeper.archive), ("list", keeper.list)] {
-        expected += flows.filter { !shownAgain.contains(ObjectIdentifier($0)) }.map { _ in
-          "orphaned Cached: Keeper.\(field)"
-        }
+        expected += flows.map { _ in "orphaned Cached: Keeper.\(field)" }
       }
     }
     #expect(try Verdict(test).summaries.sorted() == expected)

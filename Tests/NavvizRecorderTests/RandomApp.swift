@@ -64,6 +64,7 @@ class RandomFlow: NSObject, UINavigationControllerDelegate, UIAdaptivePresentati
   var closure: (() -> Void)?
   var wrapped = Slot()
   var screen: RandomScreen?
+  var service: AnyObject?
   /// A flow that was made before it is needed.
   private(set) var prepared: RandomFlow?
   private var exits: [(screen: WeakScreen, finish: () -> Void)] = []

@@ -25,7 +25,7 @@ final class RandomUser {
   private(set) var shownFlowCount = 0
   private let user = NavigationDriver(window: UIWindow())
   private let session = Session()
-  private let root: RandomFlow
+  let root: RandomFlow
   /// What is open in each tab.
   private var paths: [[Open]] = []
   private var tab = 0
@@ -50,6 +50,8 @@ final class RandomUser {
   }
 
   private var front: Open { paths[tab][paths[tab].count - 1] }
+
+  var frontFlow: RandomFlow? { front.flow }
 
   func wander() async throws {
     for _ in 0..<random.below(6) {

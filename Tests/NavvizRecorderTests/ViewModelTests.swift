@@ -64,11 +64,9 @@ struct ViewModelTests {
     #expect(try await verdict(way, isWeak: true).summaries == [])
   }
 
-  @Test func oneThatAGlobalHoldsIsShared() async throws {
-    let found = try await verdict(.singleton, isWeak: false)
-    #expect(found.summaries == [] && found.isFullyJudged)
-    #expect(found.notes.map(\.kind) == [.sharedModel])
-    #expect(found.notes.first?.message.contains("static EventLog.shared") == true)
+  @Test func oneThatAGlobalsClosureHoldsIsRetained() async throws {
+    let leaks = try await verdict(.singleton, isWeak: false).leaks
+    #expect(leaks.map(\.headline) == ["Subscriber is held by static EventLog.shared"])
   }
 
   @Test func oneThatALiveObjectHoldsTooIsShared() async throws {

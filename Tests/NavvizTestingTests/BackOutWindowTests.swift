@@ -16,7 +16,7 @@ struct BackOutWindowTests {
       let stack: UINavigationController = UINavigationController(rootViewController: UIViewController())
       window.rootViewController = stack
       stack.pushViewController(UIViewController(), animated: false)
-      await BackOut(timeline: try #require(Attribution.scoped)).run()
+      await BackOut(timeline: try #require(Attribution.scoped), waiter: ReleaseWaiter(grace: 0.02)).run()
       #expect(stack.viewControllers.count == (isHiddenByApp ? 2 : 1))
       withExtendedLifetime(window) {}
     }

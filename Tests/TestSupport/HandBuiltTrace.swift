@@ -59,6 +59,10 @@ package final class HandBuiltTrace {
     changes.append(.reference(references[references.count - 1]))
   }
 
+  package func hold(_ source: String, by hops: [Hop], _ target: String) {
+    state(.reference(Reference(from: declare(source), to: declare(target), path: hops)))
+  }
+
   /// Says what the call stack showed. Several coordinators stand for a frame that told only their type.
   package func involve(_ object: String, _ involvement: Involvement, _ coordinators: String...) {
     state(.involvement(declare(object), involvement, coordinators.map(id)))
@@ -145,6 +149,12 @@ package final class HandBuiltTrace {
 
   package var leaks: [String] { get throws { try Verdict(test).summaries } }
   package var notes: [String] { get throws { try Verdict(test).notes.map(\.kind.rawValue) } }
+
+  /// The last status that an object had.
+  package func status(of name: String) throws -> Status? {
+    try TestPresentation(test, leaks: [], hasSnapshots: false).histories.first { $0.id == id(name) }?.statuses.last?
+      .status
+  }
 
   package func owner(of screen: String) throws -> String? { try controller(screen)?.owner.map(shortName) }
 

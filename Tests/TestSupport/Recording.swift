@@ -1,3 +1,4 @@
+import Foundation  // DUMP
 import NavvizAnalysis
 import NavvizRecorder
 import NavvizTrace
@@ -5,18 +6,27 @@ import NavvizTrace
 @testable import NavvizTesting
 
 /// Records some navigation in this process, as the trait records a test.
+///
+/// - Parameter grace: Short by default, since most tests have leaks and no requests.
 @MainActor
-package func record(_ name: String = "test", _ body: () async throws -> Void) async throws -> TestRecord {
+package func record(_ name: String = "test", grace: Double = 0.02, _ body: () async throws -> Void) async throws
+  -> TestRecord
+{
   Recorder.start()
   guard let timeline = Recorder.shared.beginTimeline(named: name, isJournaled: false) else { throw CancellationError() }
   defer { timeline.finish(outcome: .passed) }
   try await Attribution.$scoped.withValue(timeline) {
     try await body()
-    await TestEnding.endBody(of: timeline)
-    await TestEnding.recordSurvivors(of: [timeline]).first?.wait()
+    timeline.recordBodyEnd()
+    await TestEnding.endBody(of: timeline, waiter: ReleaseWaiter(grace: grace))
+    await TestEnding.recordEnd(of: [timeline]).first?.wait(grace)
   }
   var test = timeline.snapshot
   test.outcome = .passed
+  if ProcessInfo.processInfo.environment["DUMP"] != nil {
+    try TraceWriter.text(of: Trace(tests: [test])).write(
+      toFile: "/tmp/dump/\(Date().timeIntervalSince1970).json", atomically: false, encoding: .utf8)
+  }  // DUMP
   return test
 }
 

@@ -9,7 +9,7 @@ extension Scratch {
       entries += [test.callStacks.map(JournalEntry.callStacks)].compactMap(\.self)
       entries += test.gaps.map(JournalEntry.gap) + test.stacks.enumerated().map(JournalEntry.stack)
       entries += test.steps.map { $0.action == .crash ? .attempt($0.gesture ?? .backButton) : .step($0) }
-      if test.hasFailedInPlace { entries.append(.failedInPlace) }
+      if test.isFailureFinal { entries.append(.finalFailure) }
       if test.outcome != .crashed { entries.append(.end(test.outcome)) }
       for entry in entries { text += entry.line(test: number + 1) }
     }

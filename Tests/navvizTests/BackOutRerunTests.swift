@@ -110,7 +110,7 @@ struct BackOutRerunTests {
 
   @Test(arguments: [false, true]) func aFailureOfNavvizItselfIsNeverExcused(besideAnother: Bool) async throws {
     var leaky = test("a", .failed, leaks: true)
-    leaky.hasFailedInPlace = true
+    leaky.isFailureFinal = true
     let backedOut = (status: 1, tests: [leaky, test("b", besideAnother ? .failed : .passed)])
     let output = try await record(playing: [backedOut, (0, [test("a"), test("b")]), backedOut])
     #expect(output.status == 1, "\(output)")

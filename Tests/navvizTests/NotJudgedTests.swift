@@ -9,7 +9,8 @@ struct NotJudgedTests {
 
   enum Way: String, CaseIterable {
     case noWindow = "no-window"
-    case unsettled, unreadable, timeout, limit
+    case unsettled, unreadable, timeout
+    case cutShort = "cut-short"
     case replayError = "replay-error"
     case noBackOut = "no-back-out"
   }
@@ -19,9 +20,9 @@ struct NotJudgedTests {
     let app = HandBuiltTrace.withParent(hasWindow: way != .noWindow)
     app.test.callStacks = .read
     app.open("Child", showing: "Detail")
-    if [.unreadable, .timeout, .limit, .replayError, .noBackOut].contains(way) { app.release("Parent", "Child") }
+    if [.unreadable, .timeout, .cutShort, .replayError, .noBackOut].contains(way) { app.release("Parent", "Child") }
     app.pop()
-    if way != .limit { app.state(.searched("Child#1")) }
+    if way != .cutShort { app.state(.searched("Child#1")) }
     if way == .replayError || way == .noBackOut { app.free("Child") }
     if way != .unsettled { app.settle() }
     if way == .timeout || way == .unreadable { app.end(survivors: "Child") } else { app.end() }
@@ -35,7 +36,7 @@ struct NotJudgedTests {
 
   @Test(arguments: Way.allCases) func recordCheckAndDiffAllSaySo(way: Way) async throws {
     try scratch.saveJournal(of: trace(way).tests, as: "journal")
-    let status: Int32 = [.noWindow, .unsettled, .noBackOut].contains(way) ? 0 : 2
+    let status: Int32 = [.noWindow, .unsettled, .cutShort, .noBackOut].contains(way) ? 0 : 2
     let recorded = try await scratch.navviz(
       "record", "--svg", "none", "--fail-on-leak", then: playJournal)
     #expect(recorded.status == status, "\(recorded)")

@@ -127,6 +127,11 @@ struct UsageTests {
          └─ Stack#1
             └─ RootScreen#1  Root#1 (stated by the app)  ON SCREEN
 
+      Why each is alive at step 6
+        Root#1 expected: it is in use
+        RootScreen#1 expected: it is in use
+        Profile#1 overdue since step 6: nothing excuses it
+
       """
     #expect(try await scratch.navviz("show", "leaky", "--test", "Back").text == expected)
   }

@@ -29,6 +29,7 @@ extension UIViewController {
     }
     if modal.links.presenter != nil { raiseException("\(type(of: modal)) is presented already") }
     guard hostWindow != nil else {
+      HierarchyEvent.send(.refusal, in: self, subject: modal)
       return warn("cannot present \(type(of: modal)) on \(type(of: self)), which is not in a window")
     }
 

@@ -10,7 +10,7 @@ package struct Comparison: Sendable {
   package private(set) var worse: [Finding] = []
   package private(set) var fixed: [Finding] = []
   package private(set) var unchanged: [Finding] = []
-  /// Gone, but a test that showed it did not run to a verdict.
+  /// Gone, but a test that showed it did not run to a verdict, or did not see such an object go.
   package private(set) var notRun: [Finding] = []
   /// The tests of both builds whose steps differ.
   package let divergences: [Divergence]
@@ -50,20 +50,32 @@ package struct Comparison: Sendable {
       }
     }
 
+    let verdicts: [String: Verdict] = Dictionary(uniqueKeysWithValues: new.verdicts.map { ($0.test.name, $0) })
     // A search that tried everything stands for the runs that it had no reason to keep this time.
-    let searches = Dictionary(grouping: newTests.values) { $0.exploration?.test }.compactMapValues { runs in
-      runs.allSatisfy { $0.exploration?.isComplete == true } ? runs.first : nil
-    }
-    let notJudged = Set(new.notFullyJudged.map(\.test.name))
+    let searches: [String?: [Verdict]] = Dictionary(grouping: new.verdicts) { $0.test.exploration?.test }
+      .filter { $0.value.allSatisfy { $0.test.exploration?.isComplete == true } }
     for finding in old.findings where !pairing.isStillThere(finding) {
-      let wasRetried = finding.occurrences.allSatisfy { occurrence in
-        guard let before = oldTests[occurrence.test],
-          let after = newTests[occurrence.test] ?? before.exploration.flatMap({ searches[$0.test] })
-        else { return false }
-        return !notJudged.contains(after.name) && Self.couldShow(occurrence.leak, in: after, asIn: before)
+      let isMended: Bool = finding.occurrences.allSatisfy { occurrence in
+        guard let before = oldTests[occurrence.test] else { return false }
+        let runs: [Verdict] =
+          verdicts[occurrence.test].map { [$0] } ?? before.exploration.flatMap { searches[$0.test] } ?? []
+        return runs.contains { after in
+          after.isFullyJudged && Self.couldShow(occurrence.leak, in: after.test, asIn: before)
+            && Self.hasSeenGo(occurrence.leak, in: after)
+        }
       }
-      if wasRetried { fixed.append(finding) } else { notRun.append(finding) }
+      if isMended { fixed.append(finding) } else { notRun.append(finding) }
     }
+  }
+
+  /// Whether a test saw an object like a leaked one finish and go. A leak that has only moved to another holder has not.
+  private static func hasSeenGo(_ leak: Leak, in verdict: Verdict) -> Bool {
+    guard leak.kind == .orphaned || leak.kind == .retained else { return true }
+    // A view model that goes with its screen is never recorded.
+    if let holder = leak.formerHolder {
+      return verdict.typesGoneAfterFinishing.contains(holder) && !verdict.leaks.contains { $0.subject == leak.subject }
+    }
+    return (leak.isAtTestEnd ? verdict.typesGone : verdict.typesGoneAfterFinishing).contains(leak.subject)
   }
 
   /// A test that stopped early, or was recorded with less, proves nothing by its silence.

@@ -8,28 +8,51 @@ struct BugIdentity: Equatable, Sendable {
   private let qualifiedSubject: String?
   /// Whether the leak is retained by something that could not be named for certain.
   private let isHolderUnknown: Bool
+  /// Whether the leak is an object that outlived its screens.
+  private let isSurvivor: Bool
 
-  init(kind: Leak.Kind, subject: ReplayedObject, path: [Hop], outside: OutsideReference?, cycle: [Hop]? = nil) {
+  init(of culprit: Culprit) {
+    let subject: ReplayedObject = culprit.state.object
     qualifiedSubject = subject.qualifiedType
-    isHolderUnknown = path.isEmpty || outside?.isCertain == false
-    earlier = EarlierFingerprints(kind: kind, subject: subject, path: path, outside: outside, cycle: cycle)
-
-    // Only its function tells one timer's or observer's closure from another's. A guessed field can differ between runs.
-    let hops = path.filter { $0.field == nil || !$0.isGuessed }.map { hop -> String in
-      guard let field = hop.field else { return outside == nil ? hop.type : hop.label }
-      return "\(hop.scope ?? hop.declaringType).\(field)"
-    }
+    isHolderUnknown = culprit.path.isEmpty || culprit.outside?.isCertain == false
+    isSurvivor = culprit.kind == .orphaned || culprit.kind == .retained
+    earlier = EarlierFingerprints(of: culprit)
     fingerprint = NavvizAnalysis.fingerprint(
-      of: [kind.rawValue, qualifiedSubject ?? subject.type] + (isHolderUnknown ? [] : hops))
+      of: [culprit.kind.rawValue, subject.uniqueTypeName] + (isHolderUnknown ? [] : Self.names(ofHopsTo: culprit)))
+  }
+
+  private static func names(ofHopsTo culprit: Culprit) -> [String] {
+    let path: [Hop] = culprit.path
+    // A library may keep its first subscriber in one property and later ones in another. The closure is the bug.
+    let keeper: Int = path.count - 2
+    let endsInSubscription: Bool = path.last?.function != nil && culprit.helperHops.contains(keeper)
+    return path.enumerated().compactMap { index, hop in
+      // Only its function tells one timer's or observer's closure from another's.
+      guard hop.field != nil else {
+        return culprit.outside != nil || endsInSubscription && index > keeper ? hop.label : hop.type
+      }
+      // A guessed field can differ between runs.
+      if hop.isGuessed { return nil }
+      return endsInSubscription && index == keeper ? hop.scope ?? hop.declaringType : hop.qualifiedDeclaration
+    }
   }
 
   /// Whether two leaks are the same bug, as far as the less detailed leak can tell.
   func matches(_ other: BugIdentity) -> Bool {
     if fingerprint == other.fingerprint { return true }
-    guard earlier.version1 == other.earlier.version1 else { return false }
-    guard let qualifiedSubject, let otherSubject = other.qualifiedSubject else { return true }
-    return qualifiedSubject == otherSubject && (isHolderUnknown || other.isHolderUnknown)
+    guard let qualifiedSubject, let otherSubject = other.qualifiedSubject else {
+      return earlier.version1 == other.earlier.version1
+    }
+    guard qualifiedSubject == otherSubject, isSurvivor, other.isSurvivor else { return false }
+    let isEitherUnknown: Bool = isHolderUnknown || other.isHolderUnknown
+    let wasOutOfSight: Bool = earlier.version1 == other.earlier.version1
+    return isEitherUnknown && wasOutOfSight || earlier.likely.contains(other.fingerprint)
   }
+}
+
+extension Hop {
+  /// The property by its declaration, with its module and the types around it.
+  var qualifiedDeclaration: String { "\(scope ?? declaringType).\(field ?? "")" }
 }
 
 func fingerprint(of parts: [String]) -> String { stableHash(parts.joined(separator: "|")) }

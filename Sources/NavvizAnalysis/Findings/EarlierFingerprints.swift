@@ -13,18 +13,38 @@ struct EarlierFingerprints: Equatable, Sendable {
   /// The path does not tell, so these count only for an ignore line or a baseline's finding that has no better match.
   let possible: [String]
 
-  /// - Parameter cycle: For a leak that is named after a timer or an observer, the cycle through that holder's insides.
-  init(kind: Leak.Kind, subject: ReplayedObject, path: [Hop], outside: OutsideReference?, cycle: [Hop]? = nil) {
+  init(of culprit: Culprit) {
+    let subject: ReplayedObject = culprit.state.object
     let heldFromOutside: String = fingerprint(of: [Leak.Kind.retained.rawValue, subject.type])
-    let readPath: [Hop] = cycle ?? path
-    let isOutOfSight: Bool = cycle == nil && outside != nil || readPath.contains { $0.wrapper != nil }
-    let needsHolder: Bool = kind != .releasedEarly
-    if needsHolder, isOutOfSight {
+    let readPath: [Hop] = culprit.systemCycle ?? culprit.path
+    let isOutside: Bool = culprit.systemCycle == nil && culprit.outside != nil
+    let needsHolder: Bool = culprit.kind != .releasedEarly
+    if needsHolder, isOutside || readPath.contains(where: { $0.wrapper != nil || $0.isGuessed }) {
       version1 = heldFromOutside
     } else {
-      version1 = fingerprint(of: [kind.rawValue, subject.type] + readPath.map(\.declaration))
+      version1 = fingerprint(of: [culprit.kind.rawValue, subject.type] + readPath.map(\.declaration))
     }
-    likely = [version1]
-    possible = needsHolder && readPath.contains(where: \.isClosure) ? [heldFromOutside] : []
+    var asCycle: Culprit = culprit
+    asCycle.path = readPath
+    asCycle.outside = nil
+    likely = [version1] + Self.version2(of: culprit) + (culprit.systemCycle == nil ? [] : Self.version2(of: asCycle))
+    possible = needsHolder && readPath.hasClosure ? [heldFromOutside] : []
+  }
+
+  private static func version2(of culprit: Culprit) -> [String] {
+    func name(_ kind: Leak.Kind, _ hops: [String]) -> String {
+      fingerprint(of: [kind.rawValue, culprit.state.object.uniqueTypeName] + hops)
+    }
+    func names(isFromOutside: Bool) -> [String] {
+      culprit.path.filter { $0.field == nil || !$0.isGuessed }.map { hop in
+        hop.field != nil ? hop.qualifiedDeclaration : isFromOutside ? hop.label : hop.type
+      }
+    }
+    guard culprit.outside?.isCertain != false else { return [name(culprit.kind, [])] }
+    let same: String = name(culprit.kind, names(isFromOutside: culprit.outside != nil))
+    // Version 2 saw these places only after a test, and then only by a guess or not at all.
+    let wasOutOfSight: Bool = culprit.path.contains { $0.isGuessed || $0.wrapper != nil && $0.wrapper != "Mutex" }
+    guard wasOutOfSight, culprit.kind != .releasedEarly else { return [same] }
+    return [same, name(.retained, names(isFromOutside: true)), name(.retained, [])]
   }
 }

@@ -25,7 +25,7 @@ extension Leak {
   private var usualSuspect: Int {
     let isScreenHeldByItsCoordinator =
       isScreenOwned && path.last?.isClosure == false && !path.contains(where: \.isUIKit)
-    if kind == .retained, isScreenHeldByItsCoordinator { return 0 }
+    if isCycle, isScreenHeldByItsCoordinator { return 0 }
     if kind == .retained, let closure = path.indices.last(where: { path[$0].isClosure && !isInTypeEraser($0) }) {
       return closure
     }

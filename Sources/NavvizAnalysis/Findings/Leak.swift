@@ -43,31 +43,32 @@ package struct Leak: Equatable, Sendable {
   var exitSource: Exit.Source = .uikit
   /// The places in it that could not be read, and so might hide a cycle.
   package var unreadPaths: [[Hop]] = []
-  /// Whether a task, a timer or something unknown holds it, and so may yet let go.
+  /// Whether it outlived its test and has not had its grace period, so that its holder may yet let go.
   package var mayBeReleasedLater: Bool = false
   /// The modules whose code the team can change.
   var appModules: Set<String> = []
-  var identity: BugIdentity
+  let identity: BugIdentity
   /// The subject's type with the types around it, as in `Cart.Coordinator`.
   package let displayName: String
 
+  /// Whether its path leads from itself back to itself.
+  var isCycle: Bool { holder == object }
   package var subject: String { object.typeName }
   /// A name for the bug that stays the same across runs, builds and tests.
   package var fingerprint: String { identity.fingerprint }
   /// The name that the first release gave the bug, which its ignore files and baselines have.
   package var firstReleaseFingerprint: String { identity.earlier.version1 }
 
-  init(
-    _ kind: Kind, of state: LifecycleState, path: [Hop], holder: ReplayedObject?, outside: OutsideReference? = nil,
-    step: Int, shownAt: Range<Int>? = nil, in test: TestRecord
-  ) {
-    self.kind = kind
-    self.path = path
-    self.outside = outside
-    self.holder = holder?.id
-    holderName = holder?.displayName
+  init(_ culprit: Culprit, shownUntil end: Int? = nil, in test: TestRecord) {
+    let state: LifecycleState = culprit.state
+    let step: Int = culprit.step ?? test.steps.lastIndex { $0.action == .end }.map { $0 + 1 } ?? test.steps.count
+    kind = culprit.kind
+    path = culprit.path
+    outside = culprit.outside
+    holder = culprit.holder?.id
+    holderName = culprit.holder?.displayName
     self.step = step
-    self.shownAt = shownAt ?? step..<max(step + 1, state.milestones.freedStep ?? test.steps.count + 1)
+    shownAt = step..<max(step + 1, end ?? state.milestones.freedStep ?? test.steps.count + 1)
     object = state.object.id
     isCoordinator = state.object.isCoordinator
     formerHolder = state.object.formerHolder?.type
@@ -79,7 +80,7 @@ package struct Leak: Equatable, Sendable {
     firstScreenSite = state.use.firstScreenSite
     isScreenOwned = state.opener != nil && state.parentage.lastParent == nil
     actionSite = test.steps[step - 1].site
-    identity = BugIdentity(kind: kind, subject: state.object, path: path, outside: outside)
+    identity = culprit.identity
     displayName = state.object.displayName
   }
 }

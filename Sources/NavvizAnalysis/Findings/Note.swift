@@ -6,7 +6,9 @@ package struct Note: Equatable, Sendable {
     case neverShown = "never-shown"
     case invalidTimer = "invalid-timer"
     case unsettled, guess, limit, recorder, crashed, unreadable, timeout
-    case sharedModel = "shared-model"
+    case noScreen = "no-screen"
+    case cutShort = "cut-short"
+    case heldByTest = "held-by-test"
     case uncalledCompletion = "uncalled-completion"
     case noHeap = "no-heap"
     case replayError = "replay-error"
@@ -15,7 +17,7 @@ package struct Note: Equatable, Sendable {
 
     /// Whether a leak could be hidden behind such a note, so that its test is not clean.
     package var meansNotJudged: Bool {
-      ![.releasedLate, .neverShown, .invalidTimer, .sharedModel, .recorder].contains(self)
+      ![.releasedLate, .neverShown, .invalidTimer, .recorder].contains(self)
     }
   }
 

@@ -14,35 +14,47 @@ struct NoteList {
     notes.append(Note(kind: kind, test: test.name, step: step, message: message, isUndecided: isUndecided))
   }
 
-  /// Adds the notes on coordinators that finished, or never started, and are no leak.
-  mutating func add(_ exits: ExitObserver, leaks: [Leak], hasMockRouter: Bool) {
-    let leaked = Set(leaks.map(\.object))
-    for state in exits.releasedLate {
+  mutating func addReleasedLate(_ states: [LifecycleState]) {
+    for state in states where state.object.isCoordinator && state.use.wasEverActive {
       add(
         .releasedLate, step: state.milestones.freedStep,
         "\(state.object.displayName) was released late, but it was freed by itself.")
     }
-    for state in exits.neverSearched where test.callStacks != nil && test.readsHeap && !state.isKeptOnPurpose {
-      guard !state.object.wasSearchedFor, !leaked.contains(state.object.id) else { continue }
+  }
+
+  /// Adds a note for each survivor that could not be judged, unless a flow above it has the same note.
+  mutating func add(_ survivors: [Survivor], replay: Replay) {
+    let statuses: [LifecycleState: Status] = Dictionary(uniqueKeysWithValues: survivors.map { ($0.state, $0.status) })
+    for survivor in survivors {
+      let name: String = survivor.object.displayName
+      if survivor.status == .expected(.invalidTimer) {
+        add(
+          .invalidTimer, step: survivor.exit?.step, "\(name) outlived its screen, but \(Exemption.invalidTimer.reason)."
+        )
+      }
+      guard case .unknown(let doubt) = survivor.status else { continue }
+      let isPartOfFlow: Bool = survivor.flowsHolding.contains { statuses[$0] == survivor.status }
+      // A crash has a note of its own.
+      let isCutShort: Bool = test.outcome == .crashed && (doubt == .neverJudged || doubt == .neverSettled)
+      guard !isPartOfFlow, !isCutShort else { continue }
+      let fact: String = survivor.hold.map { "is still held by \($0.hops[0])" } ?? "was not freed with its screens"
+      let kind: Note.Kind = doubt == .unreadTestCase && !test.readsHeap ? .noHeap : doubt.noteKind
       add(
-        .limit, step: state.use.exit?.step, isUndecided: true,
-        "\(state.object.displayName) finished and stayed alive, but was not searched for, since a screen that is linked to it "
-          + "stayed. State that screen's owner with Navviz.assign(screen:to:) to get a verdict.")
+        kind, step: survivor.exit?.step ?? survivor.since, isUndecided: kind == .limit,
+        "\(name) \(fact), but \(doubt.reason). \(doubt.advice)")
     }
-    for state in exits.neverSettled where test.outcome != .crashed {
-      add(
-        .unsettled, step: state.use.exit?.step,
-        "\(state.object.displayName) finished, but the test ended before navigation settled. Await settle() to get a verdict."
-      )
-    }
+  }
+
+  /// Adds the notes on those of some coordinators that no test exercised.
+  mutating func addNeverShown(_ coordinators: [LifecycleState], replay: Replay) {
     let advice: String =
-      hasMockRouter
+      replay.hasMockRouter
       ? "A mock router is read when navigation settles, so await settle() before closing that screen."
       : "A mock router is the usual cause: see the manual's page \"Mock routers\". If it did show one, say which with "
         + "Navviz.assign(screen:to:)."
     let saysNoWindow: Bool = notes.contains { $0.kind == .noWindow }
-    for state in exits.neverShown where !leaked.contains(state.object.id) && !(saysNoWindow && state.use.wasEverActive)
-    {
+    for state in coordinators where !state.wasShown && !state.object.isReusable {
+      if saysNoWindow, state.use.wasEverActive { continue }
       let type: String = state.object.uniqueTypeName
       guard !notes.contains(where: { $0.unshownType == type }) else { continue }
       let message: String =
@@ -63,10 +75,9 @@ struct NoteList {
     if test.outcome == .crashed {
       add(.crashed, step: test.steps.count, "The process died before the end of this test was recorded.")
     }
-  }
-
-  /// Adds the note of a test whose end was not judged.
-  mutating func addTimeout(hasSurvivors: Bool) {
+    let ends: [Step] = test.steps.filter { $0.action == .end }
+    guard !ends.isEmpty, !ends.contains(where: \.isSettled) else { return }
+    let hasSurvivors: Bool = replay.states.contains { $0.isSubject && $0.object.isAlive && !$0.object.isInherited }
     add(
       .timeout, step: test.steps.count, isUndecided: hasSurvivors,
       "Navigation had not settled when the test ended, so what outlived it was not judged. Look for a transition that never "
@@ -106,6 +117,21 @@ extension TestRecord.Gap {
         .lostJournal, true,
         "The tests could not write all of their journal. Free some space, or set TMPDIR to another folder."
       )
+    }
+  }
+}
+
+extension Doubt {
+  fileprivate var noteKind: Note.Kind {
+    switch self {
+    case .neverSettled: .unsettled
+    case .outsideWindow: .noWindow
+    case .uncalledCompletion: .uncalledCompletion
+    case .guessedOwner, .unclaimedScreen: .guess
+    case .noScreenOfItsOwn: .noScreen
+    case .wentWithOwner, .neverJudged: .cutShort
+    case .heldByTestDouble: .heldByTest
+    case .unreadTestCase, .unreadableMemory: .limit
     }
   }
 }

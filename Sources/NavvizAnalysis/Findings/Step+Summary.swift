@@ -43,6 +43,10 @@ extension Step {
     case .addChild: return words("add child")
     case .removeChild: return words("remove child")
     case .update: return "references change"
+    case .drop: return "the test lets go of its app"
+    case .bodyEnd: return "the body ends"
+    case .wait: return "navviz waits"
+    case .judge: return "navviz judges what is left"
     case .end: return "test ends"
     case .crash: return "the app crashes"
     }

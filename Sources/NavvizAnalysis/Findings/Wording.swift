@@ -28,7 +28,10 @@ extension Leak {
     case .releasedEarly: "\(displayName) was freed while \(path[0].type) still points to it"
     case .orphaned: "\(displayName) is still held by \(suspect?.isClosure == true ? "a closure in " : "")\(holder)"
     case .accumulating: "\(displayName) piles up in \(holder)"
-    case .retained where path.isEmpty: "\(displayName) is held from outside after its test"
+    case .retained where path.isEmpty:
+      "\(displayName) is held from outside after its \(isAtTestEnd ? "test" : "screen has left")"
+    case .retained where !isCycle:
+      "\(displayName) is still held by \(suspect?.isClosure == true ? "a closure in " : "")\(holder)"
     case .retained: "\(displayName) is kept alive by a cycle through \(holder)"
     }
   }
@@ -92,6 +95,7 @@ extension Leak {
     case _ where suspect.isPresentation: return "Dismiss the modal before its presenter leaves, as in a root swap."
     case _ where suspect.isClosure:
       return "Capture \(displayName) weakly in that closure, or clear the closure when the flow ends."
+    case .retained where suspect.isCollection && !isCycle: return "Remove it from \(suspect) when its screen leaves."
     case .retained: return "Make \(suspect) weak, or clear it when the flow ends."
     case .orphaned where wasRefused:
       return

@@ -147,7 +147,9 @@ final class OwnerInference {
       guard let owner = screen.owner, !owner.object.isAlive else { continue }
       screen.ownership.formerOwner = owner
       let inherited = owner.nearestLiveAncestor.map { OwnerDecision(coordinator: $0, rule: .outlivedOwner) }
-      apply(OwnerRule.linked.decide(query(screen, newest: newest, replay: replay)) ?? inherited, to: screen)
+      let linked: OwnerDecision? = OwnerRule.linked.decide(query(screen, newest: newest, replay: replay))
+      // A link that was there all along does not bring a finished flow back.
+      apply(linked?.coordinator.isFinished == false ? linked : inherited, to: screen)
     }
   }
 

@@ -1,3 +1,4 @@
+import Foundation  // DUMP
 import NavvizTrace
 
 /// The ways in which a screen gets its owner, in the order in which they are tried.
@@ -37,6 +38,7 @@ package enum OwnerRule: String, CaseIterable, Sendable {
   /// The screen's owner was freed, and the coordinator is the nearest above that one.
   case outlivedOwner
 
+  static let off = ProcessInfo.processInfo.environment["OFF"]  // DUMP
   /// The rules that hold whatever else is known.
   static let statements: [OwnerRule] = [.stated, .isCoordinator]
   /// The rules for a screen that is a value, which has no references and no initializer.
@@ -48,6 +50,7 @@ package enum OwnerRule: String, CaseIterable, Sendable {
   var isProvisional: Bool { [.caller, .router, .replacement, .containerLink, .screenBeneath].contains(self) }
 
   func decide(_ query: OwnerQuery) -> OwnerDecision? {
+    if Self.off == rawValue { return nil }  // DUMP
     let owner: LifecycleState? =
       switch self {
       case .stated: query.statedOwner

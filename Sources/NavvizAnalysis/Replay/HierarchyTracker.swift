@@ -46,6 +46,8 @@ struct Exit {
   var wasHidden: Bool = false
   let delegateChange: DelegateChange?
   var source: Source = .uikit
+  /// The container that the screen has left.
+  weak var container: ReplayedObject?
 }
 
 /// A stack's delegate was replaced.
@@ -86,6 +88,7 @@ final class HierarchyTracker {
       state.placement.isInHierarchy = false
       state.placement.exit = exit(from: state.placement, replay: replay)
       state.placement.exit?.source = source(of: state)
+      state.placement.exit?.container = state.placement.isPresented ? nil : state.placement.container
       departed.append(state)
     }
     return true

@@ -32,15 +32,20 @@ final class LifecycleState {
   var wasShown: Bool { use.wasEverInWindow || hasEverFinished }
   /// Whether it can be the subject of a finding, which a screen that is only a value cannot.
   var isSubject: Bool { object.isCoordinator || object.role == .screen && object.router == nil }
-  /// Whether it is meant to outlive its screens.
-  var isKeptOnPurpose: Bool { object.isReusable || use.cameBack }
-  /// Whether it came back only with a new type of screen, as a flow does after a pause.
-  var mayHavePaused: Bool { object.isCoordinator && use.cameBack && !use.startedOver && !object.isReusable }
+  /// Whether it is a coordinator that has only ever run children, as a signed-in session does.
+  var isScreenless: Bool { object.isCoordinator && use.wasEverActive && !use.hasOwnScreen }
 
   var ancestors: some Sequence<LifecycleState> { sequence(first: self) { $0.parent }.dropFirst() }
 
   /// For a coordinator its ancestors, and for a screen its owner and the owner's ancestors.
   var flowsAbove: [LifecycleState] { (object.isCoordinator ? parent : owner).map { [$0] + $0.ancestors } ?? [] }
+
+  /// The coordinators that it is or was part of, nearest first, also after they have let go of it.
+  var formerFlowsAbove: [LifecycleState] {
+    let first: LifecycleState? = object.isCoordinator ? parentage.lastParent ?? opener : owner ?? ownership.formerOwner
+    guard let first else { return [] }
+    return Array(sequence(first: first) { $0.parentage.lastParent ?? $0.opener }.prefix(TraceLimits.nesting))
+  }
 
   /// The nearest coordinator above this one that is still alive, by holding or else by opening.
   var nearestLiveAncestor: LifecycleState? {

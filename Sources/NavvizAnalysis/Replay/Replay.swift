@@ -11,6 +11,8 @@ final class Milestones {
   /// Where it was added to its parent, or else pushed or presented.
   fileprivate(set) var site: SourceSite?
 
+  var madeStep: Int { trackedStep == 0 ? firstStep : trackedStep }
+
   init(firstStep: Int) {
     self.firstStep = firstStep
   }
@@ -26,6 +28,10 @@ final class Replay {
   let lacksCallStacks: Bool
   /// False also for a version 1 trace, whose verdicts do not count as guesses.
   let hasCallStacks: Bool
+  let isMemoryUnreadable: Bool
+  /// Whether the recorder saw the test's body end, and so could have kept the app for its grace period.
+  let hasBodyEnd: Bool
+  private(set) var testCases: [ReplayedObject] = []
   private(set) var states: [LifecycleState] = []
   /// The number of the last step applied, from 1.
   private(set) var number: Int = 0
@@ -41,6 +47,8 @@ final class Replay {
   init(of test: TestRecord) {
     lacksCallStacks = test.callStacks == .optimised || test.callStacks == .stripped
     hasCallStacks = test.callStacks == .read
+    isMemoryUnreadable = test.gaps.contains(.unreadableMemory)
+    hasBodyEnd = test.steps.contains { $0.action == .bodyEnd }
   }
 
   deinit {
@@ -64,9 +72,10 @@ final class Replay {
   /// What left the hierarchy in the last step, and the coordinators that went out of use.
   var departed: [LifecycleState] { uses.departed }
 
-  /// Whether any settled state has seen something finished and alive.
-  var hasFinishedSurvivors: Bool { uses.hasFinishedSurvivors }
+  /// What had finished and was still alive when the last step settled, and was not so before.
+  var newSurvivors: [LifecycleState] { uses.newSurvivors }
 
+  var hasMockRouter: Bool { graph.hasMockRouter }
   var hasWindow: Bool { graph.roots.contains { $0.role == .window && !$0.children.isEmpty && !$0.contents.isClosed } }
 
   func advance(_ next: Step) throws(TraceError) {
@@ -94,7 +103,9 @@ final class Replay {
 
   private func recordMilestones() {
     while states.count < graph.objects.count {
-      states.append(LifecycleState(graph.objects[states.count], firstStep: number))
+      let object: ReplayedObject = graph.objects[states.count]
+      states.append(LifecycleState(object, firstStep: number))
+      if object.role == .root { testCases.append(object) }
     }
     for object in effects.freed { self[object].milestones.freedStep = number }
     for object in effects.tracked {

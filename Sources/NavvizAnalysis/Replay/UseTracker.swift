@@ -6,7 +6,9 @@ final class Use {
   fileprivate(set) var wasEverActive: Bool = false
   /// Whether a coordinator or a descendant ever owned a screen, as against only a container.
   fileprivate(set) var hasShownScreen: Bool = false
-  /// Whether that was ever known by more than a guess.
+  /// Whether a coordinator itself ever owned a screen or a container, as against only running children.
+  fileprivate(set) var hasOwnScreen: Bool = false
+  /// Whether its being in use was ever known by more than a guess.
   fileprivate(set) var wasSurelyInUse: Bool = false
   /// Whether anything that kept it in use was ever in a window.
   fileprivate(set) var wasEverInWindow: Bool = false
@@ -17,9 +19,9 @@ final class Use {
   fileprivate(set) var exit: Exit?
   /// Whether a settled state saw it finished and alive.
   fileprivate(set) var wasSeenFinished: Bool = false
-  /// Whether it became active again after that.
+  /// Whether it became active again after that, with more than an alert.
   fileprivate(set) var cameBack: Bool = false
-  /// Whether it came back with a type of screen that it had shown before. If not, it may only have paused.
+  /// Whether it came back with a type of screen that it had begun with before.
   fileprivate(set) var startedOver: Bool = false
 
   fileprivate var firstScreenTypes: Set<String> = []
@@ -27,9 +29,9 @@ final class Use {
   /// The steps during which a container of its own was in the hierarchy, once that has left.
   fileprivate var lostContainerSteps: Range<Int>?
 
-  fileprivate func activate() {
+  fileprivate func activate(showing screen: ReplayedObject) {
     guard !isActive else { return }
-    if wasSeenFinished { cameBack = true }
+    if wasSeenFinished, screen.type != "UIAlertController" { cameBack = true }
     isActive = true
     wasEverActive = true
   }
@@ -40,11 +42,13 @@ final class UseTracker {
   private(set) var inUse: [LifecycleState] = []
   private(set) var started: [LifecycleState] = []
   private(set) var departed: [LifecycleState] = []
-  private(set) var hasFinishedSurvivors: Bool = false
+  /// What had finished and was still alive when the last step settled, and was not so before.
+  private(set) var newSurvivors: [LifecycleState] = []
   private var finishedSinceSettling: [LifecycleState] = []
 
   func update(_ replay: Replay, needsRecount: Bool) {
     started = []
+    newSurvivors = []
     departed = replay.left
     if needsRecount { recount(replay) }
 
@@ -53,13 +57,13 @@ final class UseTracker {
     guard replay.step.isSettled else { return }
     for state in finishedSinceSettling where state.object.isAlive && state.isFinished {
       state.use.wasSeenFinished = true
-      hasFinishedSurvivors = true
+      newSurvivors.append(state)
     }
     finishedSinceSettling = []
   }
 
   private func recount(_ replay: Replay) {
-    for state in replay.arrived where !state.object.isCoordinator { state.use.activate() }
+    for state in replay.arrived where !state.object.isCoordinator { state.use.activate(showing: state.object) }
     for state in replay.left {
       state.use.exit = state.placement.exit
       if !state.object.isCoordinator { state.use.isActive = false }
@@ -113,6 +117,7 @@ final class UseTracker {
     let isScreen = shown.object.role == .screen
     let isSure = shown.ownership.decision?.isGuess != true
     let isScreenInWindow = isScreen && shown.placement.isInWindow
+    owner.use.hasOwnScreen = true
     var next: LifecycleState? = owner
     while let coordinator = next, coordinator.object.isAlive {
       next = coordinator.parent
@@ -134,6 +139,8 @@ final class UseTracker {
     let use = coordinator.use
     if !use.isActive {
       started.append(coordinator)
+      // A flow that turns out to hold a child that was on screen all along has never finished.
+      if shown.placement.arrivalStep <= replay.lastSettled { use.wasSeenFinished = false }
       let isRepeat = !use.firstScreenTypes.insert(shown.object.type).inserted
       if isRepeat, use.wasSeenFinished { use.startedOver = true }
     }
@@ -141,7 +148,7 @@ final class UseTracker {
       use.firstScreenSite = shown.milestones.site ?? shown.placement.container.flatMap { replay[$0].milestones.site }
     }
     use.lastCountedStep = replay.number
-    use.activate()
+    use.activate(showing: shown.object)
     inUse.append(coordinator)
   }
 
@@ -172,5 +179,10 @@ extension Replay {
 
 extension Step {
   /// Whether the app or its user did something, as against an object merely going away.
-  var isAction: Bool { action != .free && action != .update && action != .end }
+  var isAction: Bool {
+    switch action {
+    case .free, .update, .drop, .bodyEnd, .wait, .judge, .end: false
+    default: true
+    }
+  }
 }

@@ -11,6 +11,9 @@ final class EarlyReleaseRule {
     /// The parent that outlived it. At the end of a test the parent goes too.
     let parent: LifecycleState?
     var hasTestGoneOn: Bool = false
+    var isJudged: Bool = false
+
+    var culprit: Culprit { Culprit(.releasedEarly, state, step: cause, heldBy: HoldingPath(edges: [pointers[0]])) }
   }
 
   private let replay: Replay
@@ -18,12 +21,17 @@ final class EarlyReleaseRule {
   private var lastAction: Int = 0
   /// The last step that shows that the test's body had not ended.
   private var lastSignOfLife: Int = 0
-  private var isBackingOut: Bool = false
+  /// Zero while the test's body runs.
+  private var bodyEndStep: Int = 0
+  private var hasBodyEnded: Bool { bodyEndStep > 0 }
   private(set) var results: [Release] = []
 
   init(replay: Replay) {
     self.replay = replay
   }
+
+  /// The releases whose screens may yet leave by themselves.
+  var unjudged: [Release] { results.filter { !$0.isJudged && replay[$0.pointers[0].source].isInHierarchy } }
 
   func observe() {
     let step = replay.step
@@ -31,7 +39,8 @@ final class EarlyReleaseRule {
       pending = []
       return
     }
-    if step.phase == .backOut, !isBackingOut { beginBackingOut() }
+    if step.action == .bodyEnd || step.phase == .backOut, !hasBodyEnded { recordBodyEnd() }
+    if hasBodyEnded { followGracePeriod() }
     let goesOn = step.isAction && step.action != .removeChild
     if goesOn { lastAction = replay.number }
     if goesOn || step.wasAwaited { lastSignOfLife = replay.number }
@@ -43,7 +52,7 @@ final class EarlyReleaseRule {
     pending = pending.compactMap { release in
       var release = release
       release.pointers.removeAll { pointer in
-        !replay[pointer.source].isInHierarchy || isRepointed(pointer)
+        !replay[pointer.source].isInHierarchy || isUnderSpy(replay[pointer.source]) || isRepointed(pointer)
       }
       release.hasTestGoneOn = release.hasTestGoneOn || step.wasAwaited && step.phase == .body
       guard !release.pointers.isEmpty else { return nil }
@@ -62,14 +71,33 @@ final class EarlyReleaseRule {
     }
   }
 
-  /// A test's local variables go with its body, while navviz keeps its window and root alive to back out of them. A
-  /// parent that outlives a child only for that reason is no evidence.
-  private func beginBackingOut() {
-    isBackingOut = true
+  /// An app may close a screen a moment after its coordinator has gone. A gesture of navviz proves no such thing.
+  private func followGracePeriod() {
+    if replay.step.action == .judge || replay.step.gesture != nil {
+      for index in results.indices { results[index].isJudged = true }
+    }
+    guard replay.step.isSettled else { return }
+    results.removeAll { release in
+      let exit: Exit? = replay[release.pointers[0].source].placement.exit
+      let hasLeftSinceBodyEnd: Bool = exit.map { $0.step > bodyEndStep && !$0.wasDropped } ?? false
+      return !release.isJudged && hasLeftSinceBodyEnd && !replay[release.pointers[0].source].isInHierarchy
+    }
+  }
+
+  /// A mock router often goes on listing a screen that the app has asked it to close. It is read only as navigation
+  /// settles, and until then its screens seem to be in no window.
+  private func isUnderSpy(_ screen: LifecycleState) -> Bool {
+    screen.placement.isInMockRouter || replay.hasMockRouter && !screen.placement.isInWindow
+  }
+
+  /// A test's local variables go with its body, while navviz may keep its window and root alive. A parent that outlives
+  /// a child only for that reason is no evidence.
+  private func recordBodyEnd() {
+    bodyEndStep = replay.number
     pending = []
     results.removeAll { release in
       guard release.step > lastSignOfLife, let parent = release.parent, !parent.object.isInherited else { return false }
-      return HoldingPath.shortest(to: parent.object, through: { _ in true }, from: { $0.role == .root }) == nil
+      return HoldingPath.shortest(to: parent.object, through: { _ in true }, from: \.isTestCase) == nil
     }
   }
 
@@ -78,8 +106,7 @@ final class EarlyReleaseRule {
       guard edge.target === state.object, edge.source.role == .screen, edge.strength != .strong else { return false }
       // Another flow's screen may know it as an observer or a passing delegate, and rightly outlives it.
       let screen = replay[edge.source]
-      // A mock router often goes on listing a screen that the app has asked it to pop.
-      guard !screen.placement.isInMockRouter else { return false }
+      guard !isUnderSpy(screen) else { return false }
       return screen.owner === state || screen.ownership.formerOwner === state
         || !state.use.wasEverActive && !edge.path.contains(where: \.isCollection)
     }

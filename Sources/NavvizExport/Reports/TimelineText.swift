@@ -55,6 +55,11 @@ extension TestPresentation {
         style(role + controller.id) + owner + (controller.id == snapshot.front ? style("  ON SCREEN", .bold) : "")
       return (text, inner + controller.presented.map { ("modal: ", $0) })
     }
+    lines += ["", style("Why each is alive at step \(number)", .bold)]
+    for history in histories {
+      guard let status = history.status(at: number) else { continue }
+      lines += style.paragraph([(history.id, nil), (status.text, .faint)], after: "  ")
+    }
     return lines.joined(separator: "\n") + "\n"
   }
 }

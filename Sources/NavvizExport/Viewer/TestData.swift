@@ -41,6 +41,7 @@ struct TestData: Encodable {
     let first: Int
     let freed: Int?
     let events: [Event]
+    let statuses: [Event]
     let leak: Leak?
   }
 
@@ -82,6 +83,7 @@ struct TestData: Encodable {
         id: life.id, coordinator: life.isCoordinator.ifTrue, first: frame(life.firstStep),
         freed: life.freedStep.map(frame),
         events: life.events.map { Life.Event(step: frame($0.step), text: $0.text, reason: $0.reason) },
+        statuses: life.statuses.map { Life.Event(step: frame($0.step), text: $0.status.text, reason: nil) },
         leak: life.leak.map {
           Life.Leak(
             step: frame($0.step), kind: $0.kind.rawValue, path: $0.pathText, fix: $0.fix, site: $0.site?.description)

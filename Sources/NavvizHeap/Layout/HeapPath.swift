@@ -8,6 +8,10 @@ package struct FieldHop: Hashable, Sendable {
   package let field: String?
   /// Whether the path goes on through an array, set or dictionary in the field.
   package var isCollection: Bool = false
+  /// Whether that collection is a dictionary.
+  package var isKeyed: Bool = false
+  /// Whether the field is a `var` that is not `lazy`. Nil for a closure.
+  package var isVariable: Bool?
   /// Whether the field belongs to a struct, and so to the object of an earlier hop.
   package var isInline: Bool = false
   /// Whether the type stores nothing but constant closures, as a type eraser does.
@@ -33,12 +37,22 @@ package struct FieldHop: Hashable, Sendable {
   }
 }
 
+/// The kinds of storage through which a path can go.
+enum CollectionKind {
+  case arrayOrSet
+  case dictionary
+}
+
 extension [FieldHop] {
   /// Adds the hops within the next object of a path.
   ///
   /// - Parameter wrapper: What lies between the last hop so far and the new ones.
-  mutating func extend(with hops: [FieldHop], enteringCollection: Bool, wrapper: Wrapper?) {
-    if enteringCollection, !isEmpty { self[count - 1].isCollection = true }
+  mutating func extend(with hops: [FieldHop], entering collection: CollectionKind?, wrapper: Wrapper?) {
+    if let collection, let last {
+      self[count - 1].isCollection = true
+      // A dictionary of lists keeps any number of objects for a key.
+      self[count - 1].isKeyed = collection == .dictionary && (last.isKeyed || !last.isCollection)
+    }
     if let wrapper, let last, last.wrapper == nil { self[count - 1].wrapper = wrapper.rawValue }
     for hop in hops {
       // Thunks and boxes put one context inside another, where the author wrote a single closure.
@@ -88,7 +102,7 @@ package final class HeapPath {
 
   private init(_ start: HeapPath, adding addition: Extension) {
     var hops = start.hops
-    hops.extend(with: addition.hops, enteringCollection: addition.entersCollection, wrapper: addition.wrapper)
+    hops.extend(with: addition.hops, entering: addition.collection, wrapper: addition.wrapper)
     self.hops = hops
     leadingWrapper = start.leadingWrapper ?? (start.hops.isEmpty ? addition.wrapper : nil)
     let namesFunctions: Bool = start.general != nil || addition.general != nil
@@ -108,7 +122,7 @@ package final class HeapPath {
   /// Some hops that go on from a path.
   final class Extension {
     let hops: [FieldHop]
-    let entersCollection: Bool
+    let collection: CollectionKind?
     /// What lies before the first of the hops.
     let wrapper: Wrapper?
     /// The same hops without the function of the closure with which they end.
@@ -116,17 +130,21 @@ package final class HeapPath {
     private let isEmpty: Bool
     /// Equal for two extensions with the same hops. A generic closure's extensions are made anew for each instance.
     private lazy var key: String =
-      hops.map { "\($0.type) \($0.qualifiedDeclaringType) \($0.field ?? "") \($0.functions.first ?? 0)" }
+      "\(collection == .dictionary)"
+      + hops.map { "\($0.type) \($0.qualifiedDeclaringType) \($0.field ?? "") \($0.functions.first ?? 0)" }
       .joined(separator: "|") + (wrapper?.rawValue ?? "")
     private var lastStart: HeapPath?
     private var lastResult: HeapPath?
 
-    init(hops: [FieldHop] = [], entersCollection: Bool = false, wrapper: Wrapper? = nil, general: Extension? = nil) {
+    init(
+      hops: [FieldHop] = [], entering collection: CollectionKind? = nil, wrapper: Wrapper? = nil,
+      general: Extension? = nil
+    ) {
       self.general = general
       self.hops = hops
-      self.entersCollection = entersCollection
+      self.collection = collection
       self.wrapper = wrapper
-      isEmpty = hops.isEmpty && !entersCollection && wrapper == nil
+      isEmpty = hops.isEmpty && collection == nil && wrapper == nil
     }
 
     func after(_ start: HeapPath) -> HeapPath {

@@ -2,6 +2,8 @@ import CNavvizHeap
 
 /// Works out from metadata where values and objects keep their references, once for each type.
 final class LayoutTable {
+  private static let lazyPrefix: String = "$__lazy_storage_$_"
+
   /// An `InlineArray` with more places for references than this is left to the backward search.
   private static let inlineSlotLimit: Int = 4_096
 
@@ -179,7 +181,8 @@ final class LayoutTable {
       // The inside of a property wrapper is not what its user wrote.
       if field.name.hasPrefix("_") { inner = inner.map(\.withoutFields) }
       let hop = FieldHop(
-        type: type.name, declaringType: declarer.name, field: name, isInline: type.kind == .struct,
+        type: type.name, declaringType: declarer.name, field: name,
+        isVariable: field.isVariable && !field.name.hasPrefix(Self.lazyPrefix), isInline: type.kind == .struct,
         isInTypeEraser: isTypeEraser, module: module, qualifiedDeclaringType: qualifiedName,
         wrapper: wrapper?.rawValue)
       let offset = navviz_field_offset(type.address, firstIndex + index)
@@ -243,7 +246,6 @@ final class LayoutTable {
 
   /// The name of a property as its author wrote it, without the marks of `lazy`, a wrapper or a macro.
   static func sourceName(ofField name: String) -> String {
-    let lazyPrefix = "$__lazy_storage_$_"
     if name.hasPrefix(lazyPrefix) { return String(name.dropFirst(lazyPrefix.count)) }
     return name.hasPrefix("_") && name.count > 1 ? String(name.dropFirst()) : name
   }

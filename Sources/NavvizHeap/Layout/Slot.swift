@@ -132,18 +132,21 @@ final class ObjectLayout {
   let start: Int
   let end: Int
   /// For a collection's storage, the step into its elements.
-  private(set) lazy var intoElements: HeapPath.Extension = HeapPath.Extension(entersCollection: true)
+  private(set) lazy var intoElements: HeapPath.Extension = HeapPath.Extension(entering: collection)
   /// The layout that a near scan reads, if that differs.
   let withoutDistantSlots: ObjectLayout?
   /// For an instance of one of the app's classes, what that class is called.
   var appClass: ClassNames?
 
-  var isCollection: Bool {
+  var collection: CollectionKind? {
     switch shape {
-    case .array, .hashed: true
-    default: false
+    case .array: .arrayOrSet
+    case .hashed(let parts): parts.count == 2 ? .dictionary : .arrayOrSet
+    default: nil
     }
   }
+
+  var isCollection: Bool { collection != nil }
 
   init(_ shape: Shape) {
     self.shape = shape

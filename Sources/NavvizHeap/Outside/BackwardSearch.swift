@@ -10,7 +10,7 @@ final class BackwardSearch {
   let graph: ReferenceGraph
   let untypedWords: UntypedWords
   private(set) var index: HeapIndex?
-  private var hasTriedIndex: Bool = false
+  private var hasTriedIndex: Bool
   private var tasks: TaskList?
   private let taskType: UInt = navviz_task_type()
   private var queue: [HeapNode] = []
@@ -20,8 +20,10 @@ final class BackwardSearch {
   /// How many more words may be looked at. It bounds the time of a search whatever the heap is like.
   private var wordBudget: Int
 
-  init(graph: ReferenceGraph) {
+  /// - Parameter mayIndexHeap: If false, the search follows only the references that the graph has already.
+  init(graph: ReferenceGraph, mayIndexHeap: Bool) {
     self.graph = graph
+    hasTriedIndex = !mayIndexHeap
     untypedWords = UntypedWords(table: graph.table)
     wordBudget = 10_000 + 200 * graph.targets.count
   }

@@ -81,8 +81,8 @@ struct HeapEdge {
   /// The graph owns the nodes, which may form cycles.
   unowned let source: HeapNode
   let hops: [FieldHop]
-  /// Whether the source is a collection's storage.
-  var entersCollection: Bool = false
+  /// Set if the source is a collection's storage.
+  var collection: CollectionKind?
   /// Whether it is not known to be a strong reference.
   var isGuess: Bool = false
   /// Whether the strong count needs this guess.

@@ -92,7 +92,7 @@ struct HolderReport {
   private static func hops(of steps: [Routes.Step]) -> [FieldHop] {
     var hops: [FieldHop] = []
     for step in steps where hops.count < hopLimit {
-      hops.extend(with: step.edge.hops, enteringCollection: step.edge.entersCollection, wrapper: step.edge.wrapper)
+      hops.extend(with: step.edge.hops, entering: step.edge.collection, wrapper: step.edge.wrapper)
       // A guess within untyped memory has no hop of its own.
       if step.edge.isGuess, step.edge.hops.isEmpty, !hops.isEmpty { hops[hops.count - 1].isGuessed = true }
     }

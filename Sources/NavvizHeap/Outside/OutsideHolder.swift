@@ -80,13 +80,26 @@ extension HeapReader {
   ///
   /// - Parameter isTracked: Tells the objects at which a path starts, whatever holds them in turn.
   package func outsideHolders(of targets: [UInt], isTracked: (UInt) -> Bool) -> [UInt: OutsideHolding] {
+    holders(of: targets, from: [], mayIndexHeap: true, isTracked: isTracked)
+  }
+
+  /// Finds what holds some Swift objects among the globals, some tracked objects and the small objects behind them.
+  ///
+  /// It never indexes the heap, so its cost does not depend on an app's data.
+  package func nearbyHolders(of targets: [UInt], from tracked: Set<UInt>) -> [UInt: OutsideHolding] {
+    holders(of: targets, from: tracked.sorted(), mayIndexHeap: false, isTracked: tracked.contains)
+  }
+
+  private func holders(
+    of targets: [UInt], from sources: [UInt], mayIndexHeap: Bool, isTracked: (UInt) -> Bool
+  ) -> [UInt: OutsideHolding] {
     guard !targets.isEmpty else { return [:] }
     return withoutActuallyEscaping(isTracked) { isTracked in
-      let graph: ReferenceGraph = ReferenceGraph(table: table, targets: targets, isTracked: isTracked)
-      let search: BackwardSearch = BackwardSearch(graph: graph)
-      graph.readForward(from: globals.variablesInUse(), limit: .quick)
+      let graph = ReferenceGraph(table: table, targets: targets, isTracked: isTracked)
+      let search = BackwardSearch(graph: graph, mayIndexHeap: mayIndexHeap)
+      graph.readForward(from: globals.variablesInUse(), and: sources, limit: .quick)
       search.run()
-      let report: HolderReport = HolderReport(search: search, functionNames: functionNames)
+      let report = HolderReport(search: search, functionNames: functionNames)
       return Dictionary(graph.targets.map { ($0.address, report.holding(of: $0)) }) { first, _ in first }
     }
   }

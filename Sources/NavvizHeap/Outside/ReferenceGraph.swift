@@ -28,7 +28,7 @@ final class ReferenceGraph: ReferenceVisitor {
 
   // The read that is under way.
   private var source: HeapNode = HeapNode(address: 0)
-  private var isInCollection: Bool = false
+  private var collection: CollectionKind?
   private var collectionLimit: Int = 0
   /// If set, references to anything else are passed over.
   private var onlyTarget: UInt?
@@ -60,9 +60,14 @@ final class ReferenceGraph: ReferenceVisitor {
   // MARK: Reading
 
   /// Reads some globals, and then breadth first what they and the targets hold, as far as the tracked objects.
-  func readForward(from variables: [GlobalVariable], limit: Limit) {
+  ///
+  /// - Parameter sources: Tracked objects to read as well.
+  func readForward(from variables: [GlobalVariable], and sources: [UInt] = [], limit: Limit) {
     collectionLimit = limit.collectionLength
     for variable in variables { read(variable) }
+    for source in sources.map(node(at:)) where !source.isRead && referenceCount < limit.references {
+      read(source, as: layout(of: source))
+    }
     var position: Int = 0
     while position < forwardQueue.count, referenceCount < limit.references {
       let node: HeapNode = forwardQueue[position]
@@ -121,7 +126,7 @@ final class ReferenceGraph: ReferenceVisitor {
     navviz_snapshot_set_source(snapshot, nil)
     source = node
     onlyTarget = nil
-    isInCollection = layout.isCollection
+    collection = layout.collection
   }
 
   // MARK: What an object holds
@@ -135,7 +140,7 @@ final class ReferenceGraph: ReferenceVisitor {
     if let onlyTarget, address != onlyTarget { return }
     let target: HeapNode = node(at: address)
     if let layout { target.boxLayout = layout }
-    var edge: HeapEdge = HeapEdge(source: source, hops: path.hops, entersCollection: isInCollection)
+    var edge: HeapEdge = HeapEdge(source: source, hops: path.hops, collection: collection)
     edge.wrapper = path.leadingWrapper
     if case .global(let variable) = source.kind { edge.isGuess = variable.mayNotOwn }
     target.incoming.append(edge)

@@ -162,7 +162,8 @@ final class HeapWalk: ReferenceVisitor {
   private func recordClass(_ names: ClassNames?, of visit: Visit) {
     visit.appObject = queue[visit.holder].appObject
     guard let names else { return }
-    scan.appObjects.append(NearObject(address: visit.address, enclosing: visit.appObject, names: names))
+    scan.appObjects.append(
+      NearObject(address: visit.address, enclosing: visit.appObject, path: visit.path, names: names))
     visit.appObject = visit.address
   }
 

@@ -2,12 +2,14 @@ import CNavvizHeap
 
 /// What a class is called.
 final class ClassNames {
+  let address: UInt
   let plain: String
   let qualified: String
   let module: String
   let isInApp: Bool
 
   init(_ type: Metadata) {
+    address = type.address
     plain = type.name
     qualified = type.qualifiedName
     module = type.module

@@ -34,6 +34,10 @@ final class AppCall {
     isAccessor = accessorMarks.contains { (mark: String) in strstr(name, mark) != nil }
   }
 
+  func isMember(of type: AnyClass) -> Bool {
+    CodeLocation.symbolPrefix(ofMembersOf: type).map(symbol.hasPrefix) ?? false
+  }
+
   /// Whether it is in the same function as another call, or in a closure of that function.
   func isInFunction(of other: AppCall) -> Bool { symbol.hasPrefix(other.symbol) }
 }
@@ -63,7 +67,7 @@ final class FunctionTable {
   }
 
   private static let navvizModules: [String] = [
-    "NavvizHooks", "NavvizRouting", "NavvizRecorder", "NavvizHeap", "NavvizTesting",
+    "NavvizHooks", "NavvizRouting", "NavvizRecorder", "NavvizHeap", "NavvizTesting", "NavvizAnalysis", "NavvizTrace",
   ]
   /// The endings of the symbols of forwarders, witnesses and other thunks, which have no line in the source.
   private static let thunkSuffixes: [String] = ["TA", "Ta", "TR", "Tr", "TW", "To", "TO", "Tj", "TD", "TV", "Tm"]
@@ -117,6 +121,11 @@ final class FunctionTable {
       call.checkedClassCount += 1
     }
     return call.coordinatorClass
+  }
+
+  /// Whether an instruction is in the source of the app or of its tests. This can be asked on any thread.
+  static func isAppCode(at instruction: UInt) -> Bool {
+    if case .app = CodeLocation(instruction).map(classify) { true } else { false }
   }
 
   private func code(at instruction: UInt) -> Code {

@@ -78,6 +78,10 @@ final class InvolvementRecorder {
     let frames = session.functions.appFrames(of: creation.stack)
     record(.madeBy, of: controller, in: frames[...])
     if creation.order < lastScreenOrder { registry.recording.add([.prepared(controller.id)]) }
+    // Its view model is as old as it is, though other screens were shown since.
+    if creation.order < controller.earlierScreenOrder {
+      controller.earlierScreenOrder = registry.firstShowingOrder.flatMap { $0 < creation.order ? $0 : nil } ?? 0
+    }
     if let companion = creation.companion { record(.madeWith, of: controller, by: [companion]) }
     if newControllers.count == Self.earlyControllerLimit { newControllers.removeFirst() }
     newControllers.append((controller, frames))

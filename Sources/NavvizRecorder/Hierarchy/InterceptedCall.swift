@@ -110,7 +110,8 @@ extension InterceptedCall {
   }
 
   static func present(_ modal: UIViewController, on presenter: UIViewController) -> InterceptedCall {
-    let isRefused: Bool = presenter.presentedViewController.map { !$0.isBeingDismissed && $0 !== modal } ?? false
+    let isPresenting: Bool = presenter.presentedViewController.map { !$0.isBeingDismissed && $0 !== modal } ?? false
+    let isRefused: Bool = isPresenting || presenter.isDetached
     return InterceptedCall(part: .presentation(of: ObjectIdentifier(modal)), container: presenter) {
       (isRefused ? .refusal : .action(.present), modal)
     }
@@ -142,5 +143,14 @@ extension InterceptedCall {
   /// and often only when the transition ends.
   private static func managesOwnChildren(_ parent: UIViewController) -> Bool {
     parent is UINavigationController || parent is UITabBarController
+  }
+}
+
+extension UIViewController {
+  /// Whether it is in no window and in no modal, as after it was popped.
+  fileprivate var isDetached: Bool {
+    let outermost: UIViewController = Array(sequence(first: self, next: \.parent)).last ?? self
+    return outermost.presentingViewController == nil && outermost.presentedViewController == nil
+      && outermost.hostWindow == nil
   }
 }

@@ -105,8 +105,7 @@ final class IdleMonitor: @unchecked Sendable {
     recording.recordState(isSettled: true, wasAwaited: wasAwaited)
     recording.state.settle()
     recording.involvements.settle()
-    recording.dependents.forgetNewFreedObjects()
-    recording.references.suspendScanningOfMassLeaks()
+    recording.settle()
   }
 
   /// Runs `work` after a turn, with the recorder's lock held.

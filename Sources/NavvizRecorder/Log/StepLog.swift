@@ -11,11 +11,15 @@ final class StepLog {
   /// Whether the last step freed a window or the first coordinator. The rest of the app then goes in the same step.
   private(set) var isTearingDownApp: Bool = false
 
+  /// Nil for a timeline that nobody judges.
+  private(set) var judge: RunningJudge?
+
   private let journal: TestJournal?
   private var unwritten: [Change] = []
   private var hasEnded: Bool = false
 
   init(record: TestRecord, lifespan: Timeline.Lifespan, file: JournalFile?) {
+    judge = lifespan == .unjudged ? nil : RunningJudge(of: record)
     self.record = record
     self.lifespan = lifespan
     journal = file.map { TestJournal(file: $0, test: record, isOfApp: lifespan == .process) }
@@ -33,7 +37,10 @@ final class StepLog {
   func recordMissingSymbols() { if record.callStacks == .read { append(.callStacks(.stripped)) } }
 
   /// Frees the steps that are kept in memory. The journal has them.
-  func forgetSteps() { record.steps = [] }
+  func forgetSteps() {
+    record.steps = []
+    judge = hasEnded || judge == nil ? nil : RunningJudge(of: record)
+  }
 
   func write(_ step: Step, amendsLastStep: Bool) {
     var step = step
@@ -45,6 +52,7 @@ final class StepLog {
     isLastStepSettled = step.isSettled
     isTearingDownApp = false
     hasSteps = true
+    judge?.add(step, amendsLastStep: amends)
     append(amends ? .amend(step) : .step(step))
   }
 

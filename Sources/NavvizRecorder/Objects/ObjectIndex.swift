@@ -25,6 +25,7 @@ final class ObjectIndex {
   /// A number that is greater than every earlier one.
   func nextOrder() -> Int {
     lastOrder += 1
+    RuntimeHooks.setTime(to: lastOrder)
     return lastOrder
   }
 

@@ -9,6 +9,13 @@ final class ObjectRegistry {
   /// The order of the coordinator that was tracked first, which is as a rule the app's root.
   private(set) var firstCoordinator: Int?
 
+  /// The classes of the test's controllers.
+  private(set) var controllerClasses: [ObjectIdentifier: AnyClass] = [:]
+  /// The orders at which the test first and last showed a screen.
+  private(set) var firstShowingOrder: Int?
+  private var lastShowingOrder: Int
+  private var lastStateReadingOrder: Int = 0
+
   unowned let recording: TestRecording
   private let index: ObjectIndex
   private let startOrder: Int
@@ -21,12 +28,21 @@ final class ObjectRegistry {
     self.recording = recording
     self.index = index
     startOrder = index.nextOrder()
+    lastShowingOrder = startOrder
   }
 
   /// Returns the changes that name the objects registered since the last call.
   func takeChanges() -> [Change] {
     defer { changes = [] }
     return changes
+  }
+
+  func recordStateReading() { lastStateReadingOrder = index.nextOrder() }
+
+  /// - Parameter isInState: Such a screen is seen late, and may have come at any time since the state was last read.
+  func recordShowing(isInState: Bool) {
+    lastShowingOrder = isInState ? max(lastShowingOrder, lastStateReadingOrder) : index.nextOrder()
+    firstShowingOrder = firstShowingOrder ?? lastShowingOrder
   }
 
   // MARK: Adding
@@ -53,6 +69,8 @@ final class ObjectRegistry {
     tracked.places = known?.places ?? []
     tracked.isMockRouter = known?.isMockRouter ?? false
     tracked.wasTrackedOnMainThread = known?.wasTrackedOnMainThread ?? true
+    if role.isController { controllerClasses[ObjectIdentifier(type(of: object))] = type(of: object) }
+    tracked.earlierScreenOrder = known?.earlierScreenOrder ?? lastShowingOrder
     add(tracked, names: index.names(of: object), origin: known == nil ? .thisTest : .earlierTest)
     if let known {
       carryOver(known, as: tracked)

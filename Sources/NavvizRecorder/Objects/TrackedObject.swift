@@ -43,7 +43,7 @@ final class TrackedObject {
   var statedChildren: ChildList = ChildList()
   /// The call site of a push or presentation that was put off.
   var pendingSite: (stated: SourceSite?, call: CallSite)?
-  /// For a coordinator, the screens that are probably its own. They tell when to look for its holder, and decide nothing.
+  /// For a coordinator, the screens that are probably its own. They help to match a router's values with flows.
   private(set) var screens: [TrackedObject] = []
   /// Whether it is in the `DormantObjectCache`.
   var isDormant: Bool = false
@@ -56,8 +56,14 @@ final class TrackedObject {
   let references: OutgoingReferences = OutgoingReferences()
   /// What the `InvolvementRecorder` knows of it.
   let involvements: Involvements = Involvements()
-  /// What the `SuspectFinder` knows of it.
-  let suspicion: Suspicion = Suspicion()
+  /// Whether its holders were searched for while the test ran.
+  var wasSearchedFor: Bool = false
+  /// The order at which a screen was last shown before it was made. Anything older was the app's before it was.
+  var earlierScreenOrder: Int = 0
+  /// For a screen that is a value, the untracked objects in that value.
+  var objectsInValue: [NearObject] = []
+  /// The order at which its near objects were found.
+  var nearObjectsOrder: Int = 0
 
   init(_ object: AnyObject, role: Role, order: Int) {
     address = NavvizRecorder.address(of: object)
@@ -72,6 +78,14 @@ final class TrackedObject {
   var isCoordinator: Bool { description != nil }
   /// Whether it belongs to the test and not to the app, so that what it holds is no leak.
   var isFixture: Bool { role == .root || isMockRouter }
+
+  /// The untracked instances of the app's classes that it has near, nearest first.
+  var nearObjects: [NearObject] { references.scan?.appObjects ?? objectsInValue }
+
+  func nearObject(at address: UInt) -> NearObject? {
+    guard references.scan?.passes(address) != false else { return nil }
+    return nearObjects.first { $0.address == address }
+  }
 
   /// Drops the references to other tracked objects, which may be in a cycle with this one.
   func unlink() {

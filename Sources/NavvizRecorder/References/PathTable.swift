@@ -46,6 +46,8 @@ final class PathTable {
       isCollection: found.isCollection, isInline: found.isInline, isInTypeEraser: found.isInTypeEraser)
     hop.isGuessed = found.isGuessed
     hop.wrapper = found.wrapper
+    hop.isKeyed = found.isKeyed
+    hop.mutability = found.isVariable.map { $0 ? .variable : .constant }
     if let function = heap.function(of: found) {
       hop.scope = function.module
       hop.function = function.name.limitedForTrace

@@ -7,17 +7,17 @@ final class ReferenceScanner {
   private let index: ObjectIndex
   private let paths: PathTable
   private let heap: HeapReader
-  private let dependents: DependentIndex
   private let readsHeap: Bool
   private var dormant: DormantObjectCache = DormantObjectCache()
   private var changes: [Change] = []
+  /// The order at which every scan was last brought up to date.
+  private(set) var lastReadingOrder: Int = 0
 
   init(registry: ObjectRegistry, session: RecordingSession) {
     self.registry = registry
     index = session.objects
     paths = session.paths
     heap = session.heap
-    dependents = session.dependents
     readsHeap = session.configuration.readsHeap
   }
 
@@ -28,6 +28,7 @@ final class ReferenceScanner {
   func read(includesTestCase: Bool, into add: ([Change]) -> Void) -> Bool {
     guard readsHeap else { return true }
     defer { add(takeChanges()) }
+    lastReadingOrder = index.nextOrder()
     adoptUnattributedCoordinators()
     HeapScan.reread(registry.objects.compactMap(\.references.scan))
     var position = 0
@@ -182,7 +183,7 @@ final class ReferenceScanner {
       holder.address, .near, following: holder.references.knownPaths, after: holder.references.scan,
       to: trackedAddresses(for: holder))
     holder.references.scan = scan
-    dependents.forgetObjects(in: scan)
+    holder.nearObjectsOrder = index.nextOrder()
     return true
   }
 

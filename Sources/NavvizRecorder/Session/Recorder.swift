@@ -9,6 +9,8 @@ package final class Recorder: Sendable {
   /// A closure that is itself a `Locked`'s state gains two thunks at every access, so this one is in a struct.
   private struct TestFinder {
     let find: @Sendable () -> Timeline?
+    /// The same, but it begins no timeline.
+    let findRunning: @Sendable () -> Timeline?
   }
 
   /// The recorder that the hooks and UIKit report to.
@@ -17,6 +19,7 @@ package final class Recorder: Sendable {
   private static let installation: Void = {
     UIKitObserver.install()
     WindowObserver.install()
+    RuntimeHooks.install()
     navviz_install_sink { Recorder.shared.receive($0.pointee) }
     listenForRouters()
   }()
@@ -43,10 +46,19 @@ package final class Recorder: Sendable {
   // MARK: Tests
 
   /// Gives the recorder a way to tell which test is running.
-  package func attribute(by findTest: @escaping @Sendable () -> Timeline?) {
-    testFinder.withLock { $0 = TestFinder(find: findTest) }
-    withSession { $0.hasTestFramework = true }
+  package func attribute(
+    by findTest: @escaping @Sendable () -> Timeline?,
+    running findRunning: @escaping @Sendable () -> Timeline? = { nil },
+    hasProvenRuntimeHooks: Bool = false
+  ) {
+    testFinder.withLock { $0 = TestFinder(find: findTest, findRunning: findRunning) }
+    withSession { session in
+      session.hasTestFramework = true
+      session.hasProvenRuntimeHooks = hasProvenRuntimeHooks
+    }
   }
+
+  var runningTimeline: Timeline? { testFinder.withLock { $0 }?.findRunning() }
 
   /// Starts the timeline of a test.
   ///
@@ -147,14 +159,24 @@ package final class Recorder: Sendable {
 
   /// For calls that the recorder's own work cannot lead to.
   func withSession<Result>(_ body: (RecordingSession) -> Result) -> Result {
-    // The pool drains outside the lock, so that the recorder is told of the objects that then go.
-    UIKitObserver.withAutoreleasePool { session.withLock { body($0) } }
+    // The pool drains, and roots are let go of, outside the lock. So the recorder is told of the objects that then go.
+    UIKitObserver.withAutoreleasePool {
+      let (result, roots): (Result, [AnyObject]) = session.withLock { (body($0), $0.takeUnneededRoots()) }
+      return withExtendedLifetime(roots) { result }
+    }
   }
 
   /// Drops an event that the recorder itself caused: reading UIKit can run a getter of the app's, or release the last
   /// reference to an object.
   func handleEvent(_ body: (RecordingSession) -> Void) {
-    UIKitObserver.withAutoreleasePool { session.withLockUnlessReentered { body($0) } }
+    UIKitObserver.withAutoreleasePool {
+      var roots: [AnyObject] = []
+      session.withLockUnlessReentered { session in
+        body(session)
+        roots = session.takeUnneededRoots()
+      }
+      withExtendedLifetime(roots) {}
+    }
   }
 
   private func handleEventInTest(_ body: (RecordingSession, _ current: TestRecording?) -> Void) {

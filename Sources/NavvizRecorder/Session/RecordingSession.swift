@@ -9,7 +9,6 @@ final class RecordingSession {
   let objects: ObjectIndex = ObjectIndex()
   private(set) lazy var paths: PathTable = PathTable(heap: heap)
   private(set) lazy var stacks: StackTable? = journal.map { StackTable(journal: $0, heap: heap) }
-  let dependents: DependentIndex = DependentIndex()
   let routerCalls: RouterCalls = RouterCalls()
   let functions: FunctionTable = FunctionTable()
   let controllerCreations: ControllerCreations = ControllerCreations()
@@ -18,11 +17,15 @@ final class RecordingSession {
 
   weak var recorder: Recorder?
   var hasTestFramework: Bool = false
+  /// Whether the runtime's hooks see the tests' accesses. If not, no app is kept except to back out of it.
+  var hasProvenRuntimeHooks: Bool = false
   /// The gesture that the driver is making, which the next pop, dismissal or change of tab belongs to.
   var pendingGesture: (kind: Gesture, site: SourceSite?)?
 
   private let journal: JournalFile?
   private var openRecordingCount: Int = 0
+  /// The roots that a keeper has given up, until the lock is free.
+  private var unneededRoots: [AnyObject] = []
   private var appRecording: TestRecording?
   private weak var newestCoordinator: TrackedObject?
 
@@ -42,9 +45,29 @@ final class RecordingSession {
     var record = TestRecord(name: name.limitedForTrace, readsHeap: configuration.readsHeap)
     if configuration.readsHeap, !HeapReader.canReadMemory { record.gaps = [.unreadableMemory] }
     record.callStacks = configuration.isOptimised ? .optimised : .read
-    return TestRecording(
+    let backsOut: Bool = configuration.backsOut && lifespan == .bounded && isJournaled
+    let probes: Bool = lifespan == .bounded && hasProvenRuntimeHooks
+    nonisolated(unsafe) weak var made: TestRecording?
+    let keeper = AppKeeper(probes: probes) { [weak recorder] endApp in
+      var counts: [ObjectID: Int] = [:]
+      recorder?.handleEvent { counts = Judging(made, in: $0)?.prepareForAppEnd() ?? [:] }
+      endApp()
+      recorder?.handleEvent { Judging(made, in: $0)?.recordAppEnd(countsBefore: counts) }
+    }
+    let test = TestRecording(
       log: StepLog(record: record, lifespan: lifespan, file: isJournaled ? journal : nil), testCase: testCase,
-      retainsRoots: configuration.backsOut && lifespan == .bounded && isJournaled, session: self)
+      keeper: probes || backsOut ? keeper : nil, isJudgedLive: probes || lifespan == .heldByCaller, backsOut: backsOut,
+      session: self)
+    made = test
+    return test
+  }
+
+  /// Lets go of some objects once the lock is free, so that the recorder is told of those that then go.
+  func releaseLater(_ objects: [AnyObject]) { if !objects.isEmpty { unneededRoots += objects } }
+
+  func takeUnneededRoots() -> [AnyObject] {
+    defer { if !unneededRoots.isEmpty { unneededRoots = [] } }
+    return unneededRoots
   }
 
   func finish(_ test: TestRecording, outcome: TestRecord.Outcome) {

@@ -22,7 +22,7 @@ struct Statements {
     let call: CallSite = recording.involvements.recordCreation(ofCoordinator: coordinator)
     var step: Step = Step(.create, site: call.address == nil ? site : nil)
     step.place(at: call)
-    recording.retainIfRoot(coordinator)
+    recording.recordNewCoordinator(coordinator)
     recording.record(step, subject: object)
   }
 

@@ -1,3 +1,4 @@
+import NavvizAnalysis
 import NavvizTrace
 
 /// Records one test. For each event it asks its parts what changed, always in one order: what was freed, the
@@ -10,29 +11,50 @@ final class TestRecording: @unchecked Sendable {
   private(set) lazy var registry: ObjectRegistry = ObjectRegistry(recording: self, index: session.objects)
   private(set) lazy var references: ReferenceScanner = ReferenceScanner(registry: registry, session: session)
   private(set) lazy var involvements: InvolvementRecorder = InvolvementRecorder(registry: registry, session: session)
-  private(set) lazy var dependents: DependentWatcher = DependentWatcher(session: session)
+  private(set) lazy var dependents: DependentWatcher = DependentWatcher(heap: session.heap, paths: session.paths)
   private(set) lazy var state: StateRecorder = StateRecorder(recording: self, layout: stateLayout)
-  private lazy var survivors: SurvivorRecorder = SurvivorRecorder(recording: self)
   private(set) lazy var idle: IdleMonitor = IdleMonitor(recording: self)
   private(set) var isOpen: Bool = true
-  var skipsBackOut: Bool = false
+  private(set) var hasBodyEnded: Bool = false
+  /// Whether `--back-out` applies to this test.
+  private(set) var backsOut: Bool
+  // These two are asked without the recorder's lock.
+  /// Nil if the app cannot be kept past the test's body.
+  let keeper: AppKeeper?
+  let writeWatch = WriteWatch()
 
   private let stateLayout: StateLayout
   private let hierarchy: HierarchyReader
-  private let suspects: SuspectFinder = SuspectFinder()
-  private var retainer: RootRetainer?
+  private let roots = RootFinder()
+  private var builders = AppBuilders()
+  /// Whether the last settled state left anything to be judged beside the live app.
+  private var needsLiveApp: Bool = false
+  /// Whether a `drop` step has been written since navigation last settled.
+  private var isDropping: Bool = false
+  /// Whether the test will be judged beside its live app.
+  private let isJudgedLive: Bool
 
-  init(log: StepLog, testCase: AnyObject?, retainsRoots: Bool, session: RecordingSession) {
+  init(
+    log: StepLog, testCase: AnyObject?, keeper: AppKeeper?, isJudgedLive: Bool, backsOut: Bool,
+    session: RecordingSession
+  ) {
+    self.keeper = keeper
+    self.isJudgedLive = isJudgedLive
+    self.backsOut = backsOut
     self.log = log
     self.session = session
     stateLayout = StateLayout(index: session.objects)
     hierarchy = HierarchyReader(
       source: StateSource(state: stateLayout, controllers: UIKitSource(names: session.objects)))
-    retainer = retainsRoots ? RootRetainer() : nil
     registry.unregisteredTestCase = testCase
   }
 
-  var hasUnexplainedSurvivors: Bool { survivors.hasSuspects || dependents.hasSurvivors }
+  /// The judge, with every step that has been written.
+  var judge: Judge? { log.judge?.current }
+  /// Whether anything of the app may be alive.
+  var hasSurvivors: Bool {
+    registry.objects.contains { $0.role != .root && !$0.handle.isFreed } || dependents.hasUnusedDependents
+  }
   var statements: Statements { Statements(recording: self) }
   var hasWindow: Bool { registry.objects.contains { $0.role == .window } }
 
@@ -61,10 +83,11 @@ final class TestRecording: @unchecked Sendable {
       wakeDormantObjectsIfChanged()
       sample()
     } else if [.create, .addChild, .removeChild].contains(step.action) {
-      retainer?.update(from: registry)
+      updateKeptRoots()
     } else {
       sample(readsHeap: false)
     }
+    if step.action.showsScreens { registry.recordShowing(isInState: false) }
     write(step, amendsLastStep: false)
     idle.markDirty()
   }
@@ -74,6 +97,7 @@ final class TestRecording: @unchecked Sendable {
     var step: Step = step
     session.attributePendingGesture(to: &step)
     sample(readsHeap: step.action.showsScreens && !registry.hasFreedObjects)
+    if step.action.showsScreens { registry.recordShowing(isInState: true) }
     write(step, amendsLastStep: false)
     recordFrees()
     idle.markDirty()
@@ -86,26 +110,34 @@ final class TestRecording: @unchecked Sendable {
       router.involvements.coordinators[.madeBy] == nil, references.path(to: first, from: router) != nil
     {
       registry.replaceFirstCoordinator(with: router)
-      retainer?.exclude(first)
+      roots.exclude(first)
     }
-    retainer?.update(from: registry)
+    updateKeptRoots()
     idle.recordNewRouter()
     idle.markDirty()
   }
 
-  /// Takes a coordinator for a root if the test has made it, and it holds a router. Backing out of that router without
-  /// it would skip its clean-up.
-  func retainIfRoot(_ coordinator: TrackedObject) {
-    guard let retainer, coordinator.involvements.coordinators[.madeBy] == nil,
-      state.routers.contains(where: { references.path(to: $0.tracked, from: coordinator) != nil })
-    else { return }
-    retainer.include(coordinator)
+  func recordNewCoordinator(_ coordinator: TrackedObject) {
+    state.recordNewCoordinator()
+    guard keeper != nil, coordinator.involvements.coordinators[.madeBy] == nil else { return }
+    builders.add(initializing: coordinator.involvements.creationFrames, testName: log.record.name, heap: session.heap)
+    // The test has made it. If it holds a router, keeping that router without it would skip its clean-up.
+    if state.routers.contains(where: { references.path(to: $0.tracked, from: coordinator) != nil }) {
+      roots.include(coordinator)
+    }
   }
 
   /// Brings the references up to date, for the next step.
-  func readReferences() {
+  func readAll(includesTestCase: Bool = false) {
     recordFrees()
-    sample()
+    sample(includesTestCase: includesTestCase)
+  }
+
+  /// Writes the changes that wait for a step, so that the judge knows of them.
+  func flush() {
+    add([])
+    guard log.hasUnwrittenChanges || !log.isLastStepSettled && !idle.isDirty && log.phase != .teardown else { return }
+    write(Step(.update, isSettled: !idle.isDirty && log.phase != .teardown), amendsLastStep: true)
   }
 
   /// Records that a screen will arrive in a container once a transition ends.
@@ -140,11 +172,22 @@ final class TestRecording: @unchecked Sendable {
     guard isOpen, !registry.objects.isEmpty else { return }
     recordFrees()
     sample()
-    if isSettled, log.phase != .teardown { searchForHolders(of: suspects.inSettledState(registry.objects)) }
+    if isSettled, log.phase != .teardown { add(dependents.takeChanges(in: registry)) }
     let changesLastStep = isSettled != log.isLastStepSettled || wasAwaited && !log.wasLastStepAwaited
     guard log.hasUnwrittenChanges || changesLastStep else { return }
     let step = Step(.update, isSettled: isSettled, wasAwaited: wasAwaited)
     write(step, amendsLastStep: !log.isLastStepSettled || !log.hasUnwrittenChanges)
+  }
+
+  /// Called once a settled state has been written.
+  func settle() {
+    guard isOpen, log.phase != .teardown else { return }
+    builders.settle()
+    isDropping = false
+    if !isJudgedLive { Judging(recording: self, session: session).searchAtOnce() }
+    needsLiveApp = keeper != nil && judge?.needsLiveApp == true
+    updateKeptRoots()
+    if !hasBodyEnded { references.suspendScanningOfMassLeaks() }
   }
 
   /// Writes the objects that have been freed. This reads nothing of UIKit, so it is safe in a `deinit`.
@@ -158,7 +201,9 @@ final class TestRecording: @unchecked Sendable {
     add(references.readLastPointers(to: coordinators))
     let wasTearingDownApp = log.isTearingDownApp
     let tearsDownApp = wasTearingDownApp || freed.contains(where: registry.isMainstayOfApp)
-    if !tearsDownApp, log.phase != .teardown { dependents.watch(objectsOf: freed, staying: registry.objects) }
+    if !tearsDownApp, log.phase != .teardown {
+      dependents.watch(objectsOf: freed, lastReadingOrder: references.lastReadingOrder)
+    }
     add(registry.remove(freed))
 
     // A screen freed during a transition belongs to that transition's step. A coordinator gets a step of its own.
@@ -169,7 +214,10 @@ final class TestRecording: @unchecked Sendable {
       log.markAppTeardown { [weak registry] in registry?.objects.allSatisfy(\.handle.isFreed) ?? false }
     }
     // A test without the trait stays open until the process ends, when only its survivors are looked at.
-    if log.lifespan == .unbounded, registry.objects.isEmpty, !references.hasDormantObjects, !dependents.hasSurvivors {
+    if log.lifespan == .unbounded, registry.objects.isEmpty, !references.hasDormantObjects, dependents.all.isEmpty,
+      judge?.hasSurvivors != true
+    {
+      dependents = DependentWatcher(heap: session.heap, paths: session.paths)
       log.forgetSteps()
     }
   }
@@ -189,18 +237,10 @@ final class TestRecording: @unchecked Sendable {
     if readsHeap {
       while !references.read(includesTestCase: includesTestCase, into: add) { recordFrees() }
     }
-    retainer?.update(from: registry)
+    if backsOut { updateKeptRoots() }
   }
 
-  private func searchForHolders(of suspects: SuspectFinder.Suspects?, includesTestCase: Bool = false) {
-    guard let suspects, session.configuration.readsHeap else { return }
-    let sources = registry.objects.filter { !$0.isState && (!$0.isFixture || includesTestCase) }
-    DeepSearch(heap: session.heap, index: session.objects).extendScans(of: sources, toFind: suspects)
-    sample(includesTestCase: includesTestCase)
-    add(suspects.objects.filter { $0.recording === self }.map { .searched($0.id) })
-  }
-
-  private func write(_ step: Step, amendsLastStep: Bool) {
+  func write(_ step: Step, amendsLastStep: Bool) {
     add([])
     session.routerCalls.forgetNextActor()
     log.write(step, amendsLastStep: amendsLastStep)
@@ -208,62 +248,77 @@ final class TestRecording: @unchecked Sendable {
 
   private func wakeDormantObjectsIfChanged() { if references.wakeDormantObjectsIfChanged() { recordFrees() } }
 
+  // MARK: Keeping the app
+
+  /// Keeps the app's roots while a verdict or backing out may need them, and lets go of them otherwise.
+  private func updateKeptRoots() {
+    guard let keeper else { return }
+    // With no symbols, nothing tells the test's accesses from navviz's own, and so the keeper could not probe.
+    let canKeepUnseen: Bool = isJudgedLive && log.record.callStacks != .stripped
+    let mayBeNeeded: Bool = backsOut || canKeepUnseen && (needsLiveApp || state.hasNewCoordinator)
+    // Once the body has returned, nothing else may hold the app.
+    let isWanted: Bool = hasBodyEnded ? keeper.isKeeping : mayBeNeeded
+    guard isWanted, isOpen, log.phase != .teardown else { return session.releaseLater(keeper.keep([])) }
+    let judge: Judge? = log.judge?.lastKnown
+    let live: [TrackedObject] = roots.roots(in: registry, routers: state.routers).filter {
+      judge?.hasFinished($0.id) != true
+    }
+    session.releaseLater(keeper.keep(live.compactMap(\.handle.object) + builders.objects))
+  }
+
+  /// Makes the app's builders known, since they may hold what the test has looked at.
+  func registerBuilders() {
+    for builder in builders.objects where session.objects.liveObject(at: address(of: builder)) == nil {
+      add([.builder(registry.trackedObject(for: builder, role: .root).id)])
+    }
+  }
+
+  func skipBackOut() {
+    backsOut = false
+    updateKeptRoots()
+  }
+
   // MARK: The end of the test
 
-  /// Starts a later phase, and returns the retainer of the app's roots once it is no longer needed.
-  func enter(_ phase: Step.Phase) -> RootRetainer? {
-    guard isOpen, log.phase != .teardown else { return nil }
+  /// Writes that what is freed next may be going with the test's variables, and not by itself.
+  func recordDrop() {
+    guard isOpen, !hasBodyEnded, !isDropping else { return }
+    isDropping = true
+    recordFrees()
+    write(Step(.drop), amendsLastStep: false)
+    idle.markDirty()
+  }
+
+  /// Writes what went with the test's local variables. This reads nothing of UIKit off the main thread.
+  func recordBodyEnd() {
+    guard isOpen, !hasBodyEnded else { return }
+    hasBodyEnded = true
+    writeWatch.watch([])
+    guard log.hasSteps, log.phase == .body else { return }
+    references.wakeDormantObjects()
+    recordFrees()
+    guard keeper?.isKeeping == true || judge?.needsLiveApp == true || judge?.hasSurvivors == true else { return }
+    // What the test case holds tells what would have outlived the body, had no root been kept.
+    sample(includesTestCase: true)
+    add(dependents.takeFrees(among: dependents.all))
+    write(Step(.bodyEnd, isSettled: !idle.isDirty && MainThread.isCurrent), amendsLastStep: false)
+  }
+
+  /// Starts a later phase.
+  func enter(_ phase: Step.Phase) {
+    guard isOpen, log.phase != .teardown else { return }
     references.wakeDormantObjects()
     recordState(isSettled: log.isLastStepSettled && !idle.isDirty)
     log.phase = phase
-    if phase == .backOut, !log.wasLastStepAwaited, log.hasSteps {
-      // What the test case holds tells what would have outlived the body, had no root been retained.
-      sample(includesTestCase: true)
-      let step = Step(.mark, label: "the body ends", isSettled: log.isLastStepSettled, wasAwaited: true)
-      write(step, amendsLastStep: false)
-    }
-    return phase == .teardown ? stopRetainingRoots() : nil
-  }
-
-  func recordSurvivors(baseTestCase: AnyClass?) {
-    guard isOpen, log.hasSteps else { return }
-    references.wakeDormantObjects()
-    recordFrees()
-    let hasSurvivors = registry.objects.contains { $0.role != .root } || dependents.hasSurvivors
-    sample(includesTestCase: hasSurvivors)
-    if hasSurvivors {
-      searchForHolders(of: suspects.atEndOfTest(registry.objects), includesTestCase: true)
-      let unexplained = suspects.atEndOfTest(registry.objects)?.objects ?? []
-      add(references.unreadPlaces(in: unexplained))
-      add(survivors.recordOutsideHolders(of: unexplained))
-      if let baseTestCase { add(references.unreadTestCase(subclassing: baseTestCase)) }
-    }
-    write(Step(.end, isSettled: !idle.isDirty && MainThread.isCurrent), amendsLastStep: false)
-  }
-
-  /// Writes the survivors that have gone by themselves since the end, also once the recording is closed.
-  func recordLateFrees(except kept: Set<ObjectID>) {
-    recordFrees()
-    let frees = survivors.takeLateFrees(except: kept)
-    guard !frees.isEmpty else { return }
-    log.add(frees)
-    log.write(Step(.update, isSettled: true), amendsLastStep: false)
-  }
-
-  /// Stops keeping the app's roots alive, and returns what kept them.
-  func stopRetainingRoots() -> RootRetainer? {
-    defer { retainer = nil }
-    return retainer
+    updateKeptRoots()
   }
 
   /// Stops recording. The survivors stay in the index, so that a later test knows them for older than itself.
   func close(outcome: TestRecord.Outcome) {
     log.end(outcome)
     references.wakeDormantObjects()
-    survivors.close()
-    dependents.close()
     isOpen = false
-    retainer = nil
+    session.releaseLater(keeper?.keep([]) ?? [])
     state.close()
     registry.close()
     involvements.settle()

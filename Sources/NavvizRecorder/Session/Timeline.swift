@@ -1,3 +1,5 @@
+import CNavvizRuntimeHooks
+import NavvizHeap
 import NavvizTrace
 import PortableUIKit
 
@@ -6,6 +8,10 @@ package final class Timeline: @unchecked Sendable {
   package enum Lifespan: Sendable {
     /// The test framework says when the test ends.
     case bounded
+    /// The explorer holds the app until it has been judged.
+    case heldByCaller
+    /// A driver needs a router's places, in a test that is not recorded.
+    case unjudged
     /// A Swift Testing test without the trait, which is over at some time before the process exits.
     case unbounded
     /// An app with no test framework in its process.
@@ -16,7 +22,7 @@ package final class Timeline: @unchecked Sendable {
 
   /// Used only with the recorder's lock held.
   let recording: TestRecording
-  private let recorder: Recorder
+  let recorder: Recorder
 
   init(recording: TestRecording, recorder: Recorder) {
     self.recording = recording
@@ -32,19 +38,10 @@ package final class Timeline: @unchecked Sendable {
   package var isDirty: Bool { recorder.withSession { _ in recording.isOpen && recording.idle.isDirty } }
 
   /// Whether any object is alive, other than the test case.
-  package var hasSurvivors: Bool {
-    containsLiveObject { $0.role != .root } || recorder.withSession { _ in recording.dependents.hasSurvivors }
-  }
-
-  /// Whether the end of the test has left anything that could be a leak.
-  package var hasUnexplainedSurvivors: Bool { recorder.withSession { _ in recording.hasUnexplainedSurvivors } }
+  package var hasSurvivors: Bool { recorder.withSession { _ in recording.hasSurvivors } }
 
   /// How many of the test's objects are alive, not counting the older ones of a mass leak.
   package var liveObjectCount: Int { recorder.withSession { _ in recording.registry.objects.count } }
-
-  package func isAlive(_ id: ObjectID) -> Bool {
-    containsLiveObject { $0.id == id } || recorder.withSession { _ in recording.dependents.isAlive(id) }
-  }
 
   /// The live windows that the test has used, hidden or not.
   @MainActor
@@ -103,7 +100,7 @@ package final class Timeline: @unchecked Sendable {
   package func add(_ window: UIWindow) {
     recorder.withSession { _ in
       _ = recording.registry.trackedObject(for: window)
-      recording.readReferences()
+      recording.readAll()
     }
   }
 
@@ -141,45 +138,53 @@ package final class Timeline: @unchecked Sendable {
     }
   }
 
+  // MARK: Accesses
+
+  /// Called before the test's code makes an access, on any thread, while some test keeps its app or watches a router.
+  func recordAccess(_ access: NavvizAccess, at address: UInt) {
+    if access == .write, recording.writeWatch.isWatching(address), !HeapReader.isPropertyBeingAccessed {
+      recorder.handleEvent { _ in recording.state.readAll(isAwaited: false) }
+    }
+    guard let keeper = recording.keeper, keeper.hasLostAnOwner else { return }
+    // The `deinit`s of a test's local variables are part of its body's return. A check in one loads a weak reference.
+    if access != .weakLoad, AppKeeper.isInDeinit {
+      if access == .write { recorder.handleEvent { _ in recording.recordDrop() } }
+      return
+    }
+    // The recorder itself runs the app's getters, and must not free the app in the middle of a reading.
+    var isRecorderIdle: Bool = false
+    recorder.handleEvent { _ in
+      isRecorderIdle = true
+      // What has gone by now did not go with the app.
+      recording.recordFrees()
+    }
+    if isRecorderIdle { keeper.probe(before: access) }
+  }
+
   // MARK: The end of the test
 
+  /// Says that the test's body has returned. Call it at once, from any thread.
+  package func recordBodyEnd() {
+    recording.keeper?.stopProbing()
+    recorder.withSession { _ in recording.recordBodyEnd() }
+  }
+
   /// Starts a later phase. What was freed before now belongs to the phase that ends.
-  package func enter(_ phase: Step.Phase) {
-    let retainer = recorder.withSession { _ in recording.enter(phase) }
-    // The roots are released outside the lock, so that the recorder is told of the objects that then go.
-    withExtendedLifetime(retainer) {}
-  }
-
-  /// Records what has outlived the test, and what the test case holds.
-  ///
-  /// - Parameter baseTestCase: The framework's own class of test case, whose properties hold nothing of the app.
-  package func recordSurvivors(baseTestCase: AnyClass?) {
-    recorder.withSession { _ in recording.recordSurvivors(baseTestCase: baseTestCase) }
-  }
-
-  /// Records the survivors that have gone by themselves since, apart from some. The test may have finished.
-  package func recordLateFrees(except kept: Set<ObjectID>) {
-    recorder.withSession { _ in recording.recordLateFrees(except: kept) }
-  }
+  package func enter(_ phase: Step.Phase) { recorder.withSession { _ in recording.enter(phase) } }
 
   /// Whether `--back-out` applies to this test.
-  package var backsOut: Bool {
-    recorder.configuration.backsOut && recorder.withSession { _ in !recording.skipsBackOut }
-  }
+  package var backsOut: Bool { recorder.withSession { _ in recording.backsOut } }
 
-  package func skipBackOut() {
-    let retainer = recorder.withSession { _ in
-      recording.skipsBackOut = true
-      return recording.stopRetainingRoots()
+  package func skipBackOut() { recorder.withSession { _ in recording.skipBackOut() } }
+
+  /// Whether nothing that navviz did can have changed what the test's body saw.
+  package var isBodyUndisturbed: Bool {
+    recorder.withSession { session in
+      session.hasProvenRuntimeHooks && !recording.registry.objects.contains { $0.origin != .thisTest }
     }
-    withExtendedLifetime(retainer) {}
   }
 
   package func finish(outcome: TestRecord.Outcome) { recorder.withSession { $0.finish(recording, outcome: outcome) } }
-
-  private func containsLiveObject(where predicate: (TrackedObject) -> Bool) -> Bool {
-    recorder.withSession { _ in recording.registry.objects.contains { predicate($0) && !$0.handle.isFreed } }
-  }
 
   @MainActor
   private func windows(where predicate: (UIWindow, TrackedObject) -> Bool) -> [UIWindow] {

@@ -15,6 +15,14 @@ enum ChangeListener {
     return read()
   }
 
+  /// Whether a router tells of each write before it is made.
+  static func announcesWrites(_ router: AnyObject) -> Bool {
+    #if canImport(Observation)
+      if #available(iOS 17, macOS 14, *) { return router is any Observable }
+    #endif
+    return false
+  }
+
   /// Calls `willChange` before each change to an `ObservableObject`, for as long as the result lives.
   static func subscribe(to router: AnyObject, willChange: @escaping () -> Void) -> AnyObject? {
     #if canImport(Combine)

@@ -47,11 +47,13 @@ struct PlaceReader {
       return entry
     }
     let names: ObjectIndex.TypeNames = session.objects.names(ofValue: value)
-    let payloads = payloads(in: value, of: place)
+    let scan: HeapScan = scan(value)
+    let payloads = payloads(in: scan, of: place)
     let own: TrackedObject? = payloads.last { !$0.isBehindObject }?.coordinator
     let identity = StateEntry.Identity(
       qualifiedName: names.qualified, payload: own?.order, hash: own == nil ? Self.hash(of: value) : nil)
     let entry: StateEntry = StateEntry(names: names, identity: identity, in: place)
+    entry.objects = scan.appObjects
     // An object in the value may be a wrapper that was made for its flow, or else a model that the whole app shares.
     let wrapped: TrackedObject? = payloads.last { isNewWithoutScreen($0.coordinator) }?.coordinator
     entry.flow = (own ?? wrapped).map { StateEntry.Flow(coordinator: $0, evidence: .payload) }
@@ -75,7 +77,7 @@ struct PlaceReader {
   /// A path that cannot be read still holds its payloads, and the newest belong to its newest screens.
   private func givePayloads(in path: Any, to entries: [StateEntry], of place: StatePlace) {
     let new: [StateEntry] = entries.dropFirst(place.entries.count).filter { $0.flow == nil }
-    let found: [TrackedObject] = payloads(in: path, of: place).map(\.coordinator).filter(isNewWithoutScreen)
+    let found: [TrackedObject] = payloads(in: scan(path), of: place).map(\.coordinator).filter(isNewWithoutScreen)
     for (entry, coordinator) in zip(new, found.suffix(new.count)) {
       entry.flow = StateEntry.Flow(coordinator: coordinator, evidence: .payload)
     }
@@ -87,10 +89,15 @@ struct PlaceReader {
     coordinator.order > settledOrder && coordinator.screens.isEmpty
   }
 
+  private func scan(_ value: Any) -> HeapScan {
+    session.heap.scan(
+      value: value, to: TrackedAddresses { [index = session.objects] in index.liveObject(at: $0) != nil })
+  }
+
   /// The coordinators that a value keeps alive, oldest first.
-  private func payloads(in value: Any, of place: StatePlace) -> [(coordinator: TrackedObject, isBehindObject: Bool)] {
+  private func payloads(in scan: HeapScan, of place: StatePlace) -> [(coordinator: TrackedObject, isBehindObject: Bool)]
+  {
     let index: ObjectIndex = session.objects
-    let scan: HeapScan = session.heap.scan(value: value, to: TrackedAddresses { index.liveObject(at: $0) != nil })
     return scan.references.compactMap { reference in
       guard let found = index.liveObject(at: reference.target), found.isCoordinator, found !== place.router?.tracked,
         found.role == .coordinator, let object = found.handle.object

@@ -10,6 +10,8 @@ import NavvizTrace
 final class StateRecorder: @unchecked Sendable {
   let layout: StateLayout
   private(set) var routers: [StateRouter] = []
+  /// Whether a coordinator was made since navigation last settled, which may be for a screen that has not been read.
+  private(set) var hasNewCoordinator: Bool = false
 
   private unowned let recording: TestRecording
   private lazy var matcher: FlowMatcher = FlowMatcher(registry: recording.registry, session: recording.session)
@@ -71,6 +73,7 @@ final class StateRecorder: @unchecked Sendable {
 
   func close() {
     routers = []
+    recording.writeWatch.watch([])
     layout.update([])
   }
 
@@ -81,7 +84,7 @@ final class StateRecorder: @unchecked Sendable {
     guard !routers.isEmpty, MainThread.isCurrent, recording.isOpen, recording.log.phase != .teardown else { return }
     // With no test to give them to, new routers are found only through what holds them.
     let mayHoldUnattributed: Bool = !session.configuration.recordsEveryTest && session.objects.hasUnattributedRouters
-    if mayHoldUnattributed { recording.readReferences() }
+    if mayHoldUnattributed { recording.readAll() }
     routers.removeAll { $0.object == nil && $0.hostEntry?.isShown != true }
     var places: [StatePlace] = []
     var position: Int = 0
@@ -98,7 +101,19 @@ final class StateRecorder: @unchecked Sendable {
   }
 
   /// Says that navigation has settled, so a coordinator that has no screen by now was made ahead of use.
-  func settle() { settledOrder = session.objects.nextOrder() }
+  func settle() {
+    settledOrder = session.objects.nextOrder()
+    if hasNewCoordinator { recording.writeWatch.watch([]) }
+    hasNewCoordinator = false
+  }
+
+  func recordNewCoordinator() {
+    let real: [StateRouter] = routers.filter { !$0.isMock }
+    guard !real.isEmpty else { return }
+    hasNewCoordinator = true
+    recording.writeWatch.watch(
+      real.filter { $0.object.map(ChangeListener.announcesWrites) == false }.map(\.tracked.address))
+  }
 
   private func read(_ place: StatePlace, of router: AnyObject) {
     let reader: PlaceReader = PlaceReader(registry: recording.registry, session: session, settledOrder: settledOrder)
@@ -146,6 +161,7 @@ final class StateRecorder: @unchecked Sendable {
     commitShownPlaces(&waiting)
     for place in waiting { commit(place, isSilent: true) }
     steps.layOut()
+    recording.registry.recordStateReading()
   }
 
   /// A router's own changes can be shown only after the one that shows the router.
@@ -159,7 +175,7 @@ final class StateRecorder: @unchecked Sendable {
     let placement: RouterPlacement = RouterPlacement(routers: routers, registry: recording.registry)
     placement.nestRouters()
     guard placement.hasRouterToPlace else { return }
-    recording.readReferences()
+    recording.readAll()
     let arrivals: [StateRouter] = placement.embedRouters() + placement.openWindows(nextWriter: nextWriter)
     for router in arrivals {
       for place in router.places where place.kind == .root || place.kind == .tabs { commit(place, isSilent: true) }

@@ -116,6 +116,8 @@ final class StateEntry {
   weak var controller: AnyObject?
   var isController: Bool = false
   var flow: Flow?
+  /// The untracked objects in the value, such as a view model.
+  var objects: [NearObject] = []
   /// For a tab, its title, and the positions of the router's stacks that are inside it.
   var title: String = ""
   var stacks: [Int] = []

@@ -69,6 +69,10 @@ struct StateStepWriter {
       let isNew: Bool = recording.session.objects.liveObject(at: address(of: node)) == nil
       guard let tracked = node.object.map({ registry.trackedObject(for: $0) }) else { continue }
       node.entry?.id = tracked.id
+      if isNew {
+        tracked.objectsInValue = node.entry?.objects ?? []
+        tracked.nearObjectsOrder = tracked.order
+      }
       if isNew, let router = node.router { recordRouter(router, of: tracked) }
       if node.recordedFlow != nil, node.entry?.flow == nil, let router = node.router?.tracked, router.isCoordinator {
         // The guess has been withdrawn.

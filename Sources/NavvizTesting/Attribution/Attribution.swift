@@ -12,7 +12,8 @@ enum Attribution {
 
   private static let untraited: Locked<[TestCaseIdentity: Timeline]> = Locked([:])
 
-  static func currentTimeline() -> Timeline? { scoped ?? serial.withLock { $0 } ?? untraitedTimeline() }
+  static func runningTimeline() -> Timeline? { scoped ?? serial.withLock { $0 } }
+  static func currentTimeline() -> Timeline? { runningTimeline() ?? untraitedTimeline() }
 
   private static func untraitedTimeline() -> Timeline? {
     guard Recorder.shared.configuration.recordsEveryTest, let test = Test.current, let testCase = Test.Case.current
@@ -32,8 +33,13 @@ enum Attribution {
 
   private static func finishUntraitedTests() {
     let timelines = untraited.withLock { Array($0.values) }
-    for timeline in timelines where timeline.backsOut { timeline.add(.gap(.skippedBackOut)) }
-    TestEnding.wait { for period in await TestEnding.recordSurvivors(of: timelines) { await period.wait() } }
+    for timeline in timelines where Recorder.shared.configuration.backsOut { timeline.add(.gap(.skippedBackOut)) }
+    TestEnding.wait {
+      let waits: [Task<Void, Never>] = await TestEnding.recordEnd(of: timelines).map { leaks in
+        Task { await leaks.wait() }
+      }
+      for wait in waits { await wait.value }
+    }
     for timeline in timelines { timeline.finish(outcome: .unknown) }
   }
 }
@@ -41,7 +47,9 @@ enum Attribution {
 /// Called when the module is loaded.
 @_cdecl("navviz_testing_did_load")
 package func testingDidLoad() {
-  Recorder.shared.attribute(by: Attribution.currentTimeline)
+  Recorder.shared.attribute(
+    by: Attribution.currentTimeline, running: Attribution.runningTimeline, hasProvenRuntimeHooks: RuntimeHookProof.holds
+  )
   Recorder.listenForRouters()
   XCTestObserver.register()
 }

@@ -55,6 +55,7 @@ public struct NavvizTrait: TestTrait, SuiteTrait, TestScoping {
         } catch {
           thrown = error
         }
+        timeline.recordBodyEnd()
         let wasCancelled = thrown.map { $0 is CancellationError || "\(type(of: $0))" == "SkipInfo" } ?? Task.isCancelled
         let failsOnLeak = scope.withLock { $0.failsOnLeak }
         let hasFailed = scope.withLock { $0.hasFailed } || thrown != nil && !wasCancelled
@@ -67,21 +68,23 @@ public struct NavvizTrait: TestTrait, SuiteTrait, TestScoping {
   }
 
   private func finish(_ timeline: Timeline, of test: Test, failsOnLeak: Bool, outcome: TestRecord.Outcome) async {
-    await TestEnding.endBody(of: timeline)
-    let period = await TestEnding.recordSurvivors(of: [timeline]).first
-    guard failsOnLeak, outcome != .skipped else {
+    let failsInPlace: Bool = failsOnLeak && outcome != .skipped
+    if outcome == .failed, timeline.isBodyUndisturbed { timeline.add(.finalFailure) }
+    await TestEnding.endBody(of: timeline, waiter: failsInPlace ? .forOneTest() : .shared)
+    let lateLeaks: LateLeaks? = await TestEnding.recordEnd(of: [timeline]).first
+    guard failsInPlace else {
       timeline.finish(outcome: outcome)
-      period?.runInBackground()
+      lateLeaks?.waitInBackground()
       return
     }
-    await period?.wait()
+    await lateLeaks?.wait()
     let location = test.sourceLocation
     let report = InPlaceReport(of: timeline.snapshot, sourceFile: location.filePath)
     for message in report.failures { Issue.record(Comment(rawValue: message), sourceLocation: location) }
     for message in report.warnings {
       Issue.record(Comment(rawValue: message), severity: .warning, sourceLocation: location)
     }
-    if !report.failures.isEmpty { timeline.add(.failedInPlace) }
+    if !report.failures.isEmpty { timeline.add(.finalFailure) }
     timeline.finish(outcome: report.failures.isEmpty ? outcome : .failed)
   }
 }

@@ -7,6 +7,9 @@ import XCTest
 final class XCTestObserver: NSObject, XCTestObservation {
   nonisolated(unsafe) private static let shared: XCTestObserver = XCTestObserver()
 
+  /// The running test's waiter.
+  fileprivate static let waiter: Locked<ReleaseWaiter> = Locked(.shared)
+
   static func register() { XCTestObservationCenter.shared.addTestObserver(shared) }
 
   /// The timeline of a running test, which is made if there is none.
@@ -17,17 +20,25 @@ final class XCTestObserver: NSObject, XCTestObservation {
       return nil
     }
     Attribution.serial.withLock { $0 = timeline }
+    waiter.withLock { $0 = .shared }
     // Teardown blocks run after the body and before `tearDown`, which is the one sign of the body's end.
     testCase.addTeardownBlock { endBody(of: timeline) }
-    // They run last first, and a test's own may check that its app is gone. So backing out must come before those.
-    if timeline.backsOut { testCase.runBeforeTeardownBlocks { endBody(of: timeline) } }
+    // They run last first, and a test's own may check that its app is gone. So the live app is judged before those.
+    nonisolated(unsafe) weak let running: XCTestCase? = testCase
+    testCase.runBeforeTeardownBlocks {
+      let hasFailed: Bool = running?.testRun?.totalFailureCount ?? 0 > 0
+      if hasFailed, !timeline.isInTeardown, timeline.isBodyUndisturbed { timeline.add(.finalFailure) }
+      endBody(of: timeline)
+    }
     return timeline
   }
 
   static func endBody(of timeline: Timeline) {
     guard !timeline.isInTeardown || timeline.isDirty else { return }
-    guard timeline.isDirty || timeline.backsOut || timeline.hasRouters else { return timeline.enter(.teardown) }
-    TestEnding.wait { await TestEnding.endBody(of: timeline) }
+    timeline.recordBodyEnd()
+    let hasWork: Bool = timeline.isDirty || timeline.backsOut || timeline.hasRouters || timeline.needsJudging
+    guard hasWork else { return timeline.enter(.teardown) }
+    TestEnding.wait { await TestEnding.endBody(of: timeline, waiter: waiter.withLock { $0 }) }
   }
 
   func testCaseWillStart(_ testCase: XCTestCase) {
@@ -36,17 +47,17 @@ final class XCTestObserver: NSObject, XCTestObservation {
 
   func testCaseDidFinish(_ testCase: XCTestCase) {
     guard let timeline = Attribution.serial.withLock({ $0 }) else { return }
-    let periods: Locked<[GracePeriod]?> = Locked(nil)
+    let lateLeaks: Locked<[LateLeaks]?> = Locked(nil)
     if timeline.isDirty || timeline.hasSurvivors {
       TestEnding.wait {
-        let found = await TestEnding.recordSurvivors(of: [timeline])
-        periods.withLock { $0 = found }
+        let found: [LateLeaks] = await TestEnding.recordEnd(of: [timeline])
+        lateLeaks.withLock { $0 = found }
       }
     }
     // Either there was nothing to wait for, or the main thread was too busy, which the trace then says.
-    if periods.withLock({ $0 }) == nil { timeline.recordSurvivors(baseTestCase: nil) }
+    if lateLeaks.withLock({ $0 }) == nil { timeline.recordEnd(baseTestCase: nil) }
     timeline.finish(outcome: Self.outcome(of: testCase.testRun))
-    for period in periods.withLock({ $0 }) ?? [] { period.runInBackground() }
+    for leaks in lateLeaks.withLock({ $0 }) ?? [] { leaks.waitInBackground() }
     Attribution.serial.withLock { $0 = nil }
   }
 
@@ -74,11 +85,12 @@ extension XCTestCase {
   /// ```
   public func failOnNavigationLeak(file: StaticString = #filePath, line: UInt = #line) {
     guard let timeline = XCTestObserver.timeline(for: self) else { return }
+    XCTestObserver.waiter.withLock { $0 = .forOneTest() }
     addTeardownBlock {
       XCTestObserver.endBody(of: timeline)
-      TestEnding.wait { await TestEnding.recordSurvivors(of: [timeline]).first?.wait() }
+      TestEnding.wait { await TestEnding.recordEnd(of: [timeline]).first?.wait() }
       let report = InPlaceReport(of: timeline.snapshot, sourceFile: "\(file)")
-      if !report.failures.isEmpty { timeline.add(.failedInPlace) }
+      if !report.failures.isEmpty { timeline.add(.finalFailure) }
       for message in report.failures { XCTFail(message, file: file, line: line) }
       // XCTest has no warnings of its own. Xcode and CI logs pick this form up.
       for message in report.warnings { print("\(file):\(line): warning: \(message)") }

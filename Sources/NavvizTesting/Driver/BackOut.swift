@@ -12,7 +12,7 @@ struct BackOut {
   private static let gestures = TurnQueue()
 
   let timeline: Timeline
-  let cleanUp: CleanUpWaiter = CleanUpWaiter()
+  let waiter: ReleaseWaiter
 
   func run() async {
     let windows: [UIWindow] = timeline.visibleWindows
@@ -37,7 +37,7 @@ struct BackOut {
     var tried: Set<ObjectIdentifier> = []
     for _ in 0..<Self.gestureLimit {
       guard await Self.gestures.takeTurn({ await makeOneGesture(as: user, tried: &tried) }) else { return }
-      await cleanUp.waitForOrphans(in: timeline, as: user, onlyBackOut: true)
+      await waiter.judge(timeline)
     }
     giveUp("--back-out stopped after \(Self.gestureLimit) gestures.")
   }

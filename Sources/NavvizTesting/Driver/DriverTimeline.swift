@@ -28,7 +28,7 @@ final class DriverTimeline {
 
   private func beginOwn() {
     Recorder.start()
-    own = own ?? Recorder.shared.beginTimeline(named: "", isJournaled: false)
+    own = own ?? Recorder.shared.beginTimeline(named: "", lifespan: .unjudged, isJournaled: false)
     current = own
   }
 }

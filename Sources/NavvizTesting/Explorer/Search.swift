@@ -29,7 +29,9 @@ final class Search {
 
   private let explorer: NavigationExplorer
   private let budget: NavigationExplorer.Budget
-  private let cleanUp: CleanUpWaiter = CleanUpWaiter()
+  /// The explorer makes hundreds of runs, and a test cannot add a wait to any of them.
+  private let patientWaiter = ReleaseWaiter(grace: min(1, Recorder.shared.configuration.grace))
+  private let quickWaiter = ReleaseWaiter(grace: 0)
   private var runCount: Int = 0
   private var hasReplayError: Bool = false
   private var shortest: [String: (finding: Exploration.Finding, record: TestRecord)] = [:]
@@ -127,22 +129,25 @@ final class Search {
   private func attempt(_ plan: Plan) async -> Run {
     runCount += 1
     let quick = await attempt(plan, isPatient: false)
-    guard quick.verdict?.leaks.contains(where: cleanUp.isInDoubt) == true else { return quick }
+    let fingerprints: [String] = quick.verdict?.leaks.map(\.fingerprint) ?? []
+    guard !patientWaiter.knownFingerprints.isSuperset(of: fingerprints) else { return quick }
     let patient = await attempt(plan, isPatient: true)
-    cleanUp.recordAsKnown(patient.verdict?.leaks ?? [])
+    patientWaiter.recordAsKnown(patient.verdict?.leaks.map(\.fingerprint) ?? [])
     return patient
   }
 
   /// Runs the app in a timeline of its own, and judges it.
   private func attempt(_ plan: Plan, isPatient: Bool) async -> Run {
-    guard let timeline = Recorder.shared.beginTimeline(named: "", isJournaled: false) else { return Run() }
+    guard let timeline = Recorder.shared.beginTimeline(named: "", lifespan: .heldByCaller, isJournaled: false) else {
+      return Run()
+    }
     // Under XCTest, what the app does on other threads belongs to this run too.
     let outer = Attribution.serial.withLock { $0 }
     if outer != nil { Attribution.serial.withLock { $0 = timeline } }
     var run = await Attribution.$scoped.withValue(timeline) {
       let run = await drive(plan, isPatient: isPatient, in: timeline)
-      let period = await TestEnding.recordSurvivors(of: [timeline]).first
-      if isPatient { await period?.wait() }
+      let lateLeaks: LateLeaks? = await TestEnding.recordEnd(of: [timeline]).first
+      if isPatient { await lateLeaks?.wait(patientWaiter.grace) }
       return run
     }
     run.record = timeline.snapshot
@@ -161,7 +166,7 @@ final class Search {
     func make(_ moves: [Move]) async -> Bool {
       for move in moves {
         guard (try? await session.make(move)) != nil else { return false }
-        if isPatient { await cleanUp.waitForOrphans(in: timeline, as: session.user, onlyBackOut: false) }
+        if isPatient { await patientWaiter.judge(timeline) }
         run.moves.append(move)
         objectCounts.append(timeline.liveObjectCount)
       }
@@ -174,6 +179,7 @@ final class Search {
     {
       _ = await make(Array(repeatElement(run.moves[start...], count: Self.extraRounds).joined()))
     }
+    await quickWaiter.judge(timeline)
     timeline.enter(.teardown)
     withExtendedLifetime(session) {}
     return run

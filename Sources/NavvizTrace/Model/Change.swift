@@ -22,11 +22,17 @@ package enum Change: Equatable, Sendable {
   case dereference(Reference)
   /// The coordinator that was involved with an object. If there are several, the call stack told only their type.
   case involvement(ObjectID, Involvement, [ObjectID])
-  /// Everything that the app's objects can reach was searched for what holds this one.
+  /// The heap was searched for what holds an object. What earlier searches found outside the app no longer counts.
   case searched(ObjectID)
+  /// An object stayed alive for a whole grace period.
+  case waited(ObjectID)
   case heldFromOutside(ObjectID, OutsideReference)
-  /// A dependent was near a screen or a coordinator when that was freed.
-  case dependency(ObjectID, of: ObjectID)
+  /// A dependent was near a screen or a coordinator when that was freed. Its age is nil if that is not known.
+  case dependency(ObjectID, of: ObjectID, age: DependentAge? = nil)
+  /// A root is no test case, but an object whose initializer made the app's root coordinator.
+  case builder(ObjectID)
+  /// No controller of the test listens for appearance calls, which a stack outside a window does not get.
+  case ignoresAppearance(ObjectID)
   /// Another screen arrived between the making of this one and its own arrival.
   case prepared(ObjectID)
   /// UIKit refused to present a controller.
@@ -39,6 +45,13 @@ package enum Change: Equatable, Sendable {
   case state(ObjectID, of: ObjectID)
   /// Not all that an object holds was read: none of it if the path is empty, or else the place at that path.
   case unread(ObjectID, path: [Hop])
+}
+
+/// When a view model or the like was made, against the screen or the coordinator that held it.
+package enum DependentAge: String, Sendable {
+  /// The app had it while an earlier screen was in front.
+  case older
+  case newer
 }
 
 /// How a coordinator came to be near the making or the showing of an object.

@@ -53,6 +53,11 @@ package enum HolderKind: String, Sendable {
 
 /// A stored property, the captures of a closure, or an outside holder.
 package struct Hop: Hashable, Sendable, CustomStringConvertible {
+  /// How a property is declared. A `lazy` property is set once, and so counts as a constant.
+  package enum Mutability: String, Sendable {
+    case constant, variable
+  }
+
   /// For an outside holder, its name.
   package let type: String
   /// Nil for a closure and for an outside holder.
@@ -63,6 +68,10 @@ package struct Hop: Hashable, Sendable, CustomStringConvertible {
   package let isInline: Bool
   /// Whether the field's type is a type eraser: it stores nothing but constant closures.
   package let isInTypeEraser: Bool
+  /// Whether the collection is a dictionary.
+  package var isKeyed: Bool = false
+  /// Nil for what is no property, and in a trace of version 1 or 2.
+  package var mutability: Mutability?
   package var holder: HolderKind?
   /// The declaring type with its module and the types around it. For a closure or an outside holder, only the module.
   package var scope: String?

@@ -11,6 +11,14 @@ package struct Step: Equatable, Sendable {
     case tap, mark, create, addChild, removeChild, free
     /// Something changed with no action to name.
     case update
+    /// The app has lost an owner, and a `deinit` is changing it. The test's body may be returning.
+    case drop
+    /// The test's body has returned, and its local variables are gone.
+    case bodyEnd
+    /// navviz has waited long enough for whatever an earlier `deinit` set off, such as a task's cancellation.
+    case wait
+    /// navviz has done its waiting and searching beside the live app.
+    case judge
     /// The test is over, and its fixtures are gone.
     case end
     /// The process died during a gesture of `--back-out`, or in what that gesture set off.
@@ -67,6 +75,13 @@ package struct Step: Equatable, Sendable {
     self.isSettled = isSettled
     self.wasAwaited = wasAwaited
     self.changes = changes
+  }
+
+  /// Takes in more changes of this step, and whether it has settled.
+  package mutating func amend(with later: Step) {
+    changes += later.changes
+    isSettled = later.isSettled
+    if later.wasAwaited { wasAwaited = true }
   }
 }
 

@@ -74,8 +74,8 @@ package struct TestRecord: Equatable, Sendable {
   package var name: String
   package var exploration: SearchRun?
   package var outcome: Outcome
-  /// Whether navviz itself failed the test, as `failOnLeak` asks it to.
-  package var hasFailedInPlace: Bool = false
+  /// Whether the test failed in a way that backing out cannot explain: before that began, or by navviz's own verdict.
+  package var isFailureFinal: Bool = false
   /// The version of the format in which the test was recorded. An earlier recorder saw less.
   package var recorderVersion: Int = Trace.version
   /// False if references come from the hooks alone.

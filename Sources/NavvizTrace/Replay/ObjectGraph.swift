@@ -8,6 +8,8 @@ package final class ObjectGraph {
     /// The references that ended, also by the freeing of either end.
     package var removedEdges: [ReplayedReference] = []
     package var reparented: [ReplayedObject] = []
+    /// The dependents whose screen or coordinator was freed.
+    package var leftBehind: [ReplayedObject] = []
     package var assigned: [ReplayedObject] = []
     package var expected: [(screen: ReplayedObject, container: ReplayedObject)] = []
     /// The objects whose layout changed, each with its layout before.
@@ -19,6 +21,7 @@ package final class ObjectGraph {
   package private(set) var objects: [ReplayedObject] = []
   /// The live windows, and the containers that stand in for one.
   package private(set) var roots: [ReplayedObject] = []
+  package private(set) var hasMockRouter: Bool = false
   private var byID: [ObjectID: ReplayedObject] = [:]
 
   package init() {}
@@ -78,6 +81,7 @@ package final class ObjectGraph {
       let edge = try edge(for: reference)
       guard edge.source.outgoing.insert(edge).inserted else { return }
       edge.target.incoming.append(edge)
+      if edge.target.role.isController || edge.target.role == .window { edge.source.knowsNavigation = true }
       effects.addedEdges.append(edge)
     case .dereference(let reference):
       let wanted = try edge(for: reference)
@@ -89,13 +93,25 @@ package final class ObjectGraph {
     case .searched(let id):
       let object = try liveObject(id)
       object.wasSearchedFor = true
+      object.outsideHolders = []
+    case .builder(let id):
+      let root = try liveObject(id)
+      root.isBuilder = true
+    case .waited(let id):
+      let object = try object(id)
+      object.hasHadGracePeriod = true
+    case .ignoresAppearance(let id):
+      let stack = try object(id)
+      stack.ignoresAppearance = true
     case .heldFromOutside(let id, let reference):
       guard !reference.path.isEmpty else { throw .inconsistent("a holder of \(id) has no path") }
       let object = try liveObject(id)
       if !object.outsideHolders.contains(reference) { object.outsideHolders.append(reference) }
-    case .dependency(let id, let holder):
+    case .dependency(let id, let holder, let age):
       let dependent = try liveObject(id)
       dependent.formerHolder = try object(holder)
+      dependent.age = age
+      effects.leftBehind.append(dependent)
     case .uncalled(let id):
       let screen = try object(id)
       screen.hasUncalledCompletion = true
@@ -103,6 +119,7 @@ package final class ObjectGraph {
       let object = try liveObject(id)
       object.isRouter = true
       object.isMockRouter = isMock
+      if isMock { hasMockRouter = true }
     case .state(let id, let router):
       let node = try liveObject(id)
       node.router = try object(router)

@@ -32,9 +32,18 @@ package final class ReplayedObject: Hashable {
 
   package internal(set) var outgoing: Set<ReplayedReference> = []
   package internal(set) var incoming: [ReplayedReference] = []
+  /// Whether it has ever had a reference to a stack, a screen or a window, as a flow has and a mere model has not.
+  package internal(set) var knowsNavigation: Bool = false
   package internal(set) var outsideHolders: [OutsideReference] = []
   /// For a dependent, the screen or coordinator that held it.
   package internal(set) var formerHolder: ReplayedObject?
+  package internal(set) var age: DependentAge?
+  /// For a root, whether it is an object that made the app, and no test case.
+  package internal(set) var isBuilder: Bool = false
+  /// Whether it stayed alive for a whole grace period.
+  package internal(set) var hasHadGracePeriod: Bool = false
+  /// For a stack, whether no controller of the test listens for appearance calls.
+  package internal(set) var ignoresAppearance: Bool = false
   /// Whether another screen arrived between its making and its own arrival.
   package internal(set) var wasPrepared: Bool = false
   package internal(set) var wasRefused: Bool = false

@@ -16,7 +16,7 @@ package struct Journal: Sendable {
     let gap: String?
     let note: String?
     let attempt: String?
-    let failedInPlace: Bool?
+    let finalFailure: Bool?
     let end: String?
 
     var entry: JournalEntry? {
@@ -27,7 +27,7 @@ package struct Journal: Sendable {
       if let callStacks { return TestRecord.CallStacks(rawValue: callStacks).map(JournalEntry.callStacks) }
       if let gap { return TestRecord.Gap(rawValue: gap).map(JournalEntry.gap) }
       if let note { return .note(note) }
-      if failedInPlace == true { return .failedInPlace }
+      if finalFailure == true { return .finalFailure }
       return end.map { .end(TestRecord.Outcome(rawValue: $0) ?? .unknown) }
     }
   }

@@ -27,7 +27,7 @@ package enum JournalEntry: Equatable, Sendable {
   case note(String)
   /// `--back-out` is about to make a gesture, which the process may not survive.
   case attempt(Gesture)
-  case failedInPlace
+  case finalFailure
   case end(TestRecord.Outcome)
 
   /// The name of a file by which a process says that it could not write its journal. The cause follows it, since an
@@ -48,7 +48,7 @@ package enum JournalEntry: Equatable, Sendable {
     case .gap(let gap): start + ",\"gap\":\"\(gap.rawValue)\"}\n"
     case .note(let note): start + ",\"note\":\(JSONString.quoted(note))}\n"
     case .attempt(let gesture): start + ",\"attempt\":\"\(gesture.rawValue)\"}\n"
-    case .failedInPlace: start + ",\"failedInPlace\":true}\n"
+    case .finalFailure: start + ",\"finalFailure\":true}\n"
     case .end(let outcome): start + ",\"end\":\"\(outcome.rawValue)\"}\n"
     }
   }
@@ -60,13 +60,11 @@ extension TestRecord {
     case .begin(let name, let readsHeap): self = TestRecord(name: name, outcome: .crashed, readsHeap: readsHeap)
     case .exploration(let exploration): self.exploration = exploration
     case .amend(let step) where !steps.isEmpty:
-      steps[steps.count - 1].changes += step.changes
-      steps[steps.count - 1].isSettled = step.isSettled
-      if step.wasAwaited { steps[steps.count - 1].wasAwaited = true }
+      steps[steps.count - 1].amend(with: step)
     case .step(let step), .amend(let step): steps.append(step)
     case .callStacks(let quality): callStacks = quality
     case .stack, .attempt: break
-    case .failedInPlace: hasFailedInPlace = true
+    case .finalFailure: isFailureFinal = true
     case .gap(let gap): if !gaps.contains(gap) { gaps.append(gap) }
     case .note(let note): if !notes.contains(note) { notes.append(note) }
     case .end(let outcome): self.outcome = outcome

@@ -51,7 +51,7 @@ package struct TraceWriter {
     text += "{\"name\":\(JSONString.quoted(test.name)),\"outcome\":\"\(test.outcome.rawValue)\""
     if let exploration = test.exploration { text += ",\"exploration\":" + Self.text(of: exploration) }
     if !test.readsHeap { text += ",\"heap\":false" }
-    add("failedInPlace", if: test.hasFailedInPlace)
+    add("finalFailure", if: test.isFailureFinal)
     if test.recorderVersion < Trace.version { text += ",\"recorder\":\(test.recorderVersion)" }
     add("callStacks", test.callStacks?.rawValue)
     if !test.gaps.isEmpty { add("gaps", list: test.gaps.map(\.rawValue)) }
@@ -133,7 +133,12 @@ package struct TraceWriter {
       add("uncertain", if: !reference.isCertain)
       add("property", reference.property)
       add(path: reference.path)
-    case .dependency(let id, let owner): begin("dependency", id, to: owner)
+    case .dependency(let id, let owner, let age):
+      begin("dependency", id, to: owner)
+      add("age", age?.rawValue)
+    case .builder(let id): begin("builder", id)
+    case .waited(let id): begin("waited", id)
+    case .ignoresAppearance(let id): begin("ignoresAppearance", id)
     case .router(let id, let isMock):
       begin("router", id)
       add("mock", if: isMock)
@@ -183,6 +188,8 @@ package struct TraceWriter {
       add("field", hop.field)
       if hop.declaringType != hop.type { add("in", hop.declaringType) }
       add("collection", if: hop.isCollection)
+      add("keyed", if: hop.isKeyed)
+      if let mutability = hop.mutability { text += mutability == .constant ? ",\"var\":false" : ",\"var\":true" }
       add("inline", if: hop.isInline)
       add("eraser", if: hop.isInTypeEraser)
       add("holder", hop.holder?.rawValue)

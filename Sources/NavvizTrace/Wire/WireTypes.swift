@@ -27,7 +27,7 @@ struct WireTrace: Decodable {
 
 struct WireTest: Decodable {
   private enum CodingKeys: String, CodingKey {
-    case name, exploration, outcome, heap, callStacks, gaps, notes, steps, stacks, failedInPlace, recorder
+    case name, exploration, outcome, heap, callStacks, gaps, notes, steps, stacks, finalFailure, recorder
   }
 
   let model: TestRecord
@@ -44,7 +44,7 @@ struct WireTest: Decodable {
     test.callStacks = try container.optionalName(.callStacks).map { TestRecord.CallStacks(rawValue: $0) ?? .stripped }
     test.gaps = try (container.decodeIfPresent([String].self, forKey: .gaps) ?? []).compactMap(TestRecord.Gap.init)
     test.stacks = try (container.decodeIfPresent([[WireFrame]].self, forKey: .stacks) ?? []).map { $0.map(\.model) }
-    test.hasFailedInPlace = try container.flag(.failedInPlace)
+    test.isFailureFinal = try container.flag(.finalFailure)
     test.recorderVersion = try container.decodeIfPresent(Int.self, forKey: .recorder) ?? Trace.version
     model = test
   }
@@ -101,7 +101,7 @@ struct WireStep: Decodable {
 private struct WireChange: Decodable {
   private enum CodingKeys: String, CodingKey {
     case op, id, to, role, kind, inherited, carried, coordinators, name, reusable, strength, path
-    case type, uncertain, property, mock
+    case type, uncertain, property, mock, age
     case children, visible, selected, titles, presented, sheet, delegate, hidesBack, hidden, disconnected
   }
 
@@ -141,7 +141,12 @@ private struct WireChange: Decodable {
       let reference = try OutsideReference(
         path: path(), isCertain: !container.flag(.uncertain), property: container.optionalName(.property))
       model = try .heldFromOutside(container.name(.id), reference)
-    case "dependency": model = try .dependency(container.name(.id), of: container.name(.to))
+    case "dependency":
+      let age: DependentAge? = try container.optionalName(.age).flatMap(DependentAge.init)
+      model = try .dependency(container.name(.id), of: container.name(.to), age: age)
+    case "builder": model = try .builder(container.name(.id))
+    case "waited": model = try .waited(container.name(.id))
+    case "ignoresAppearance": model = try .ignoresAppearance(container.name(.id))
     case "router": model = try .router(container.name(.id), isMock: container.flag(.mock))
     case "state": model = try .state(container.name(.id), of: container.name(.to))
     case "uncalled": model = try .uncalled(container.name(.id))
@@ -178,7 +183,7 @@ private struct WireChange: Decodable {
 private struct WireHop: Decodable {
   private enum CodingKeys: String, CodingKey {
     case type, field, `in`, collection, inline, eraser, holder, scope, function, file, line, image, offset, guessed,
-      wrapper, opaque
+      wrapper, opaque, keyed, `var`
   }
 
   let model: Hop
@@ -193,6 +198,8 @@ private struct WireHop: Decodable {
     hop.function = try container.optionalName(.function)
     hop.site = try container.site(file: .file, line: .line)
     hop.address = try container.address(image: .image, offset: .offset)
+    hop.isKeyed = try container.flag(.keyed)
+    hop.mutability = try container.decodeIfPresent(Bool.self, forKey: .var).map { $0 ? .variable : .constant }
     hop.isGuessed = try container.flag(.guessed)
     // Version 2 marked a field that is a `Mutex` as opaque.
     let isVersion2Mutex: Bool = try container.flag(.opaque) && hop.field != nil

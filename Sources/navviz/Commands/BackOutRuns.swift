@@ -2,9 +2,9 @@ import NavvizTrace
 
 /// Tells a failure that backing out caused from one that a test has for a reason of its own.
 ///
-/// Keeping an app alive, or leaving its screens, can upset a test that checks for just that. Such a failure goes in a
-/// run without backing out, and comes back in a run with it. Only that kind is excused: never a crash, and never a
-/// failure that navviz itself recorded.
+/// Leaving an app's screens can upset a teardown that checks them, or a later test that shares the app. Such a failure
+/// goes in a run without backing out, and comes back in a run with it. Only that kind is excused: never a crash, and
+/// never a failure that came before backing out or that navviz itself recorded.
 struct BackOutRuns {
   private static let nameLimit: Int = 10
 
@@ -18,14 +18,14 @@ struct BackOutRuns {
       for index in first.tests.indices { first.tests[index].steps.removeAll { $0.action == .crash } }
       return first
     }
-    let failsOnlyInPlace: Bool = !first.failures.isEmpty && first.failures == first.inPlaceFailures
-    guard first.status != 0, !first.tests.isEmpty, !failsOnlyInPlace else { return first }
+    let areAllFailuresFinal: Bool = !first.failures.isEmpty && first.failures == first.finalFailures
+    guard first.status != 0, !first.tests.isEmpty, !areAllFailuresFinal else { return first }
 
     Console.warn(
       "the command failed under --back-out. Running it again without, so that each test keeps its own outcome.")
     guard let plain = rerun(backsOut: false) else { return first }
     guard plain.status == 0 else {
-      return first.merging(plain, excusing: first.failures.subtracting(first.inPlaceFailures), status: plain.status)
+      return first.merging(plain, excusing: first.failures.subtracting(first.finalFailures), status: plain.status)
     }
 
     let excusable: Set<String> = excusableFailures(of: first, given: plain)
@@ -51,7 +51,7 @@ struct BackOutRuns {
 
   /// The tests that failed an assertion under backing out, and ran through without.
   private func excusableFailures(of first: CommandRun, given plain: CommandRun) -> Set<String> {
-    first.names { $0.outcome == .failed && !$0.hasFailedInPlace }.intersection(plain.names { _ in true })
+    first.names { $0.outcome == .failed && !$0.isFailureFinal }.intersection(plain.names { _ in true })
   }
 
   private func judge(_ first: CommandRun, plain: CommandRun, third: CommandRun) -> CommandRun {
@@ -88,7 +88,7 @@ struct BackOutRuns {
 extension CommandRun {
   /// The tests that failed or crashed.
   fileprivate var failures: Set<String> { names { $0.outcome == .failed || $0.outcome == .crashed } }
-  fileprivate var inPlaceFailures: Set<String> { names(where: \.hasFailedInPlace) }
+  fileprivate var finalFailures: Set<String> { names(where: \.isFailureFinal) }
 
   fileprivate func names(where predicate: (TestRecord) -> Bool) -> Set<String> {
     Set(tests.filter(predicate).map(\.name))

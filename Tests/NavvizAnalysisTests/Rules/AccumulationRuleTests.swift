@@ -19,10 +19,21 @@ struct AccumulationRuleTests {
     #expect(try app.leaks == Array(repeating: "accumulating Child: Parent.children", count: leakCount))
   }
 
-  @Test func aCountThatOnceFellIsManaged() throws {
+  @Test func aPileThatFallsOnceIsStillAPile() throws {
     add(1...4)
     app.free("Child#1")
     app.settle()
+    #expect(try app.leaks == Array(repeating: "accumulating Child: Parent.children", count: 3))
+  }
+
+  @Test(arguments: [("RowModel", 1), ("Entry", 3)]) func modelsMayGrowWithALiveScreensContent(
+    type: String, pageSize: Int
+  ) throws {
+    for number in 1...4 * pageSize {
+      app.create("\(type)#\(number)")
+      app.hold("Parent", "rows[]", "\(type)#\(number)")
+      if number.isMultiple(of: pageSize) { app.settle() }
+    }
     #expect(try app.leaks == [])
   }
 

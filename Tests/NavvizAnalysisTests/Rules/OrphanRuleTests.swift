@@ -59,13 +59,13 @@ struct OrphanRuleTests {
     #expect(try app.leaks == ["orphaned Child: Parent.bus Bus.observers closure"])
   }
 
-  @Test func aChildThatIsShownAgainWasKeptOnPurpose() throws {
+  @Test func aChildInAListIsNotExcusedByShowingAScreenAgain() throws {
     leaveChild()
     app.hold("Detail#2", "delegate", "Child", .weak)
     app.push("Detail#2")
     app.pop()
     app.settle()
-    #expect(try app.leaks == [])
+    #expect(try app.leaks == inList)
   }
 
   @Test func twoChildrenThatEachPausedOnceAreOrphans() throws {
@@ -77,7 +77,7 @@ struct OrphanRuleTests {
       app.push("Second#\(number)")
       app.pop()
       app.settle()
-      #expect(try app.leaks == (number == 1 ? [] : inList + inList))
+      #expect(try app.leaks == (number == 1 ? inList : inList + inList))
     }
   }
 

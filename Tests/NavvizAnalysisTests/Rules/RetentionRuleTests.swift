@@ -34,12 +34,14 @@ struct RetentionRuleTests {
     #expect(try app.leaks == [])
   }
 
-  @Test(arguments: [true, false]) func whatTheTestCaseOrSomethingOlderHoldsIsSound(isTestCase: Bool) throws {
+  @Test(arguments: [true, false]) func theTestCaseExcusesWhatItHoldsAndATrackedSingletonDoesNot(isTestCase: Bool) throws
+  {
     leave()
     app.declare("Holder", as: isTestCase ? .root : .coordinator, origin: isTestCase ? .thisTest : .beforeTest)
+    if !isTestCase { app.create("Holder") }
     app.hold("Holder", "child", "Child")
     app.end(survivors: "Child", "Holder")
-    #expect(try app.leaks == [])
+    #expect(try app.leaks == (isTestCase ? [] : ["retained Child: Holder.child"]))
   }
 
   @Test func aTestCaseThatWasNotReadGivesANote() throws {

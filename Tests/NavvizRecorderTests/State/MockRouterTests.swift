@@ -114,7 +114,7 @@ struct MockRouterTests {
         parent.openKid(router, isLeaky: isLeaky)
         let timeline = try #require(Attribution.scoped)
         timeline.readState()
-        await BackOut(timeline: timeline).run()
+        await BackOut(timeline: timeline, waiter: ReleaseWaiter(grace: 0.02)).run()
         withExtendedLifetime(parent) {}
       })
   }

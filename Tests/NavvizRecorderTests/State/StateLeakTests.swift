@@ -89,10 +89,7 @@ struct StateLeakTests {
       router.path.append(.item(1))
       try await user.tapBack()
     }
-    #expect(found.notes.map(\.kind) == [.neverShown])
-    withKnownIssue("It looks the same as a model that is made ahead of use, so the place needs an owner closure.") {
-      #expect(found.summaries == ["orphaned ChildModel: PathRouter.cache"])
-    }
+    #expect(found.summaries == ["orphaned ChildModel: PathRouter.cache"])
   }
 
   @available(iOS 17, macOS 14, *)

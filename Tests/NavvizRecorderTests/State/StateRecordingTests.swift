@@ -169,7 +169,7 @@ struct StateRecordingTests {
       router.pushListedChild()
       router.edit()
       await user.settle()
-      try await BackOut(timeline: #require(Attribution.scoped)).run()
+      try await BackOut(timeline: #require(Attribution.scoped), waiter: ReleaseWaiter(grace: 0.02)).run()
       #expect(router.path.isEmpty && !router.isEditing)
     }
     #expect(found.summaries == ["orphaned ChildModel: PathRouter.editor", "orphaned ChildModel: PathRouter.children"])

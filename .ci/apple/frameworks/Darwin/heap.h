@@ -1,6 +1,7 @@
 #pragma once
 #include <darwin.h>
 // What the heap reader uses of the allocator, the loader and Mach-O. A struct ends after its last member that is used.
+#define RTLD_NEXT ((void *)-1)
 #define RTLD_DEFAULT ((void *)-2)
 void *dlsym(void *, const char *);
 void qsort(void *, size_t, size_t, int (*)(const void *, const void *));

@@ -45,6 +45,8 @@ function showDetails(test, data, life, step) {
   }
   const { leak } = life;
   const owner = life.coordinator ? undefined : life.events.filter((event) => event.step <= step && event.reason).pop();
+  const isAlive = !life.freed || step < life.freed;
+  const status = isAlive ? life.statuses.filter((entry) => entry.step <= step).pop() : undefined;
   const events = life.events.map((event) => {
     const { site } = data.steps[event.step - 1];
     const link = make("a", { href: linkTo(test, event.step, life.id) }, `Step ${event.step}`);
@@ -54,6 +56,7 @@ function showDetails(test, data, life, step) {
     make("h3", {}, life.id, leak && badge(leak.kind, "bad")),
     leak && make("p", { class: "bad" }, make("code", {}, leak.path)),
     leak && make("p", {}, make("strong", {}, "Fix: "), leak.fix),
+    status && make("p", { id: "status" }, make("strong", {}, "Status: "), `${status.text}.`),
     owner && make("p", { id: "reason" }, `${owner.text}: ${owner.reason}.`),
     holdingsOf(test, data, life, step),
     make("h4", {}, "Life"),

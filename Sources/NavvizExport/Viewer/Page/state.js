@@ -24,7 +24,7 @@
  * @typedef {{name: string, site?: string}} Frame
  * @typedef {{step: number, kind: string, path: string, fix: string, site?: string}} Leak
  * @typedef {{id: string, coordinator?: boolean, first: number, freed?: number, leak?: Leak,
- *   events: {step: number, text: string, reason?: string}[]}} Life
+ *   events: {step: number, text: string, reason?: string}[], statuses: {step: number, text: string}[]}} Life
  * @typedef {{from?: string, to: string, path: string, strength?: string, first: number, end?: number}} Holding
  * @typedef {{id: string, box: number[], first: number, last: number}} Region
  * @typedef {{steps: Step[], stacks: Frame[][], objects: Life[], holdings: Holding[],

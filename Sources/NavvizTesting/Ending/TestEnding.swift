@@ -1,5 +1,4 @@
 import Foundation
-import NavvizAnalysis
 import NavvizRecorder
 import NavvizTrace
 import XCTest
@@ -9,27 +8,29 @@ import XCTest
 enum TestEnding {
   private static let drainLimit: TimeInterval = 5
 
-  /// Lets running transitions end, backs out if asked to, and marks all that follows as teardown.
-  static func endBody(of timeline: Timeline) async {
+  /// Lets running transitions end, judges the live app, backs out if asked to, and marks all that follows as teardown.
+  static func endBody(of timeline: Timeline, waiter: ReleaseWaiter) async {
+    timeline.recordBodyEnd()
     timeline.readState()
     await drain([timeline])
-    if timeline.backsOut, !timeline.isInTeardown { await BackOut(timeline: timeline).run() }
+    await waiter.judge(timeline)
+    if timeline.backsOut, !timeline.isInTeardown { await BackOut(timeline: timeline, waiter: waiter).run() }
     timeline.enter(.teardown)
   }
 
-  /// Records what is still alive, and returns the waits for the objects that may yet go by themselves.
-  static func recordSurvivors(of timelines: [Timeline]) async -> [GracePeriod] {
+  /// Records what is still alive after teardown, and returns the leaks that may yet go by themselves.
+  static func recordEnd(of timelines: [Timeline]) async -> [LateLeaks] {
     await drain(timelines)
     for timeline in timelines { timeline.enter(.teardown) }
     await TestWindows.release(in: timelines)
     return timelines.compactMap { timeline in
-      timeline.recordSurvivors(baseTestCase: XCTestCase.self)
-      guard timeline.hasUnexplainedSurvivors, let verdict = try? Verdict(timeline.snapshot) else { return nil }
-      return GracePeriod(for: verdict, in: timeline)
+      timeline.recordEnd(baseTestCase: XCTestCase.self)
+      return LateLeaks(in: timeline)
     }
   }
 
-  private static func drain(_ timelines: [Timeline]) async {
+  /// Waits until navigation has settled.
+  static func drain(_ timelines: [Timeline]) async {
     let deadline = Date() + drainLimit
     var turnCount: Int = 0
     while timelines.contains(where: \.isDirty), turnCount < minimumSettlingTurns || Date() < deadline {
@@ -56,7 +57,7 @@ enum TestEnding {
       }
       return true
     }
-    if wait(for: started, seconds: 5) { _ = wait(for: done, seconds: 120 + Recorder.shared.configuration.grace) }
+    if wait(for: started, seconds: 5) { _ = wait(for: done, seconds: 120 + 10 * Recorder.shared.configuration.grace) }
   }
 }
 

@@ -11,13 +11,14 @@ package struct TestPresentation: Sendable {
   package init(_ test: TestRecord, leaks: [Leak], hasSnapshots: Bool = true) throws(TraceError) {
     self.test = test
     holdings = HoldingList(of: test, leaks: leaks).holdings
-    let replay = Replay(of: test)
+    let judge = Judge(of: test)
+    let replay: Replay = judge.replay
     var tally = LeakTally(leaks)
     var shown: [LifecycleState] = []
     var history = HistoryBuilder()
     for step in test.steps {
-      try replay.advance(step)
-      history.observe(replay)
+      try judge.advance(step)
+      history.observe(judge)
       guard hasSnapshots else { continue }
       tally.advance(to: replay.number)
       shown += replay.effects.tracked.map { replay[$0] }
@@ -28,13 +29,14 @@ package struct TestPresentation: Sendable {
       }
       snapshots.append(Self.snapshot(of: replay, flows: shown, leaks: tally.current))
     }
+    history.finish(judge)
     let leaksByObject = Dictionary(leaks.map { ($0.object, $0) }) { first, _ in first }
-    histories = replay.states.filter { $0.isSubject || $0.object.role == .screen || leaksByObject[$0.object.id] != nil }
+    histories = replay.states.filter { $0.isSubject || $0.object.role == .screen || $0.object.role == .dependent }
       .map { state in
         ObjectHistory(
           id: state.object.id, isCoordinator: state.object.isCoordinator, firstStep: state.milestones.firstStep,
           freedStep: state.milestones.freedStep, leak: leaksByObject[state.object.id],
-          events: history.events[state] ?? []
+          events: history.events[state] ?? [], statuses: history.statuses[state] ?? []
         )
       }
   }

@@ -1,6 +1,6 @@
 import NavvizHeap
 
-/// Looks through all that an app's objects hold for the holders of some suspects.
+/// Looks through all that an app's objects hold for the holders of some survivors.
 ///
 /// It writes no reference itself. It tells each holder's scan where to go, which from then on follows that path.
 struct DeepSearch {
@@ -10,12 +10,14 @@ struct DeepSearch {
   let heap: HeapReader
   let index: ObjectIndex
 
-  /// - Parameter sources: The objects that may be holders, the suspects among them.
-  func extendScans(of sources: [TrackedObject], toFind suspects: SuspectFinder.Suspects) {
+  /// - Parameters:
+  ///   - sources: The objects that may be holders, the targets among them.
+  ///   - inUse: The addresses of the holders of which the nearest is wanted in any case.
+  func extendScans(of sources: [TrackedObject], toFind targets: [TrackedObject], inUse: Set<UInt>) {
     let search = heap.search(from: sources.map(\.address)) { [index] in index.liveObject(at: $0) != nil }
-    for suspect in suspects.objects {
+    for target in targets {
       let holders = search.holders(
-        of: suspect.address, limit: Self.holderLimit, isPreferred: suspects.explained.contains)
+        of: target.address, limit: Self.holderLimit, isPreferred: inUse.contains)
       for holder in holders where !holder.objectsBetween.isEmpty {
         guard let references = index.byAddress[holder.address]?.references else { continue }
         references.knownPaths.add(objects: holder.objectsBetween)

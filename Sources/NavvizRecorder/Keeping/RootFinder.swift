@@ -1,9 +1,8 @@
-/// Keeps a test's windows and root coordinators alive past its body, so that `--back-out` has an app to leave.
+/// Finds the objects on which a test's app hangs: its windows and its root coordinators.
 ///
-/// This is the one place where the recorder holds what it watches. A coordinator or a further window that the app has
-/// ever owned is never retained, so the app's own flows are freed when they would be otherwise.
-final class RootRetainer {
-  private var retained: [AnyObject] = []
+/// A coordinator or a further window that the app has been seen to own is no root, so the app's own flows are freed when
+/// they would be otherwise.
+final class RootFinder {
   // These hold the `order` of tracked objects.
   private var candidates: Set<Int> = []
   private var ownedByCoordinators: Set<Int> = []
@@ -11,7 +10,7 @@ final class RootRetainer {
   /// The coordinators that hold a container or a window. A screen inside cannot be what owns them.
   private var containerHolders: Set<Int> = []
 
-  func update(from registry: ObjectRegistry) {
+  func roots(in registry: ObjectRegistry, routers: [StateRouter]) -> [TrackedObject] {
     for holder in registry.objects where !holder.isFixture {
       for reference in holder.references.all where reference.strength == .strong && reference.target !== holder {
         record(reference, from: holder)
@@ -19,15 +18,14 @@ final class RootRetainer {
       ownedByCoordinators.formUnion(holder.statedChildren.objects.map(\.order))
       if !holder.statedChildren.objects.isEmpty || registry.isMainstayOfApp(holder) { candidates.insert(holder.order) }
     }
-    for router in registry.recording.state.routers {
+    for router in routers {
       if router.hasWindow, router.isDriven { candidates.insert(router.tracked.order) }
       if router.wasEverHosted { ownedByCoordinators.insert(router.tracked.order) }
     }
     let mainWindow = registry.objects.first { $0.role == .window && !$0.isState }
-    let roots = registry.objects.filter {
+    return registry.objects.filter {
       $0 === mainWindow || $0.isMockRouter || !$0.role.isController && isRoot($0.order)
     }
-    retained = roots.compactMap(\.handle.object)
   }
 
   /// Says that a coordinator is a root, unless another turns out to own it.

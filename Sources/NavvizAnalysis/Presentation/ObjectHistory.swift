@@ -15,14 +15,41 @@ package struct ObjectHistory: Sendable {
   package let freedStep: Int?
   package let leak: Leak?
   package let events: [Event]
+  /// Each status that it had, from the step at which it got that status.
+  package let statuses: [(step: Int, status: Status)]
+
+  /// Nil if it was not alive at the step.
+  package func status(at step: Int) -> Status? {
+    step < freedStep ?? .max ? statuses.last { $0.step <= step }?.status : nil
+  }
 }
 
 /// Collects the events of each object's life.
 struct HistoryBuilder {
   private(set) var events: [LifecycleState: [ObjectHistory.Event]] = [:]
+  private(set) var statuses: [LifecycleState: [(step: Int, status: Status)]] = [:]
   private var relatives: [LifecycleState: LifecycleState] = [:]
 
-  mutating func observe(_ replay: Replay) {
+  /// Records the statuses that the end of the recording has changed.
+  mutating func finish(_ judge: Judge) {
+    judge.finish()
+    for survivor in judge.survivors.all {
+      recordStatus(
+        survivor.status, of: survivor.state,
+        at: survivor.state.milestones.freedStep.map { $0 - 1 } ?? judge.replay.number)
+    }
+  }
+
+  private mutating func recordStatus(_ status: Status, of state: LifecycleState, at step: Int) {
+    if statuses[state]?.last?.status != status { statuses[state, default: []].append((step, status)) }
+  }
+
+  mutating func observe(_ judge: Judge) {
+    let replay: Replay = judge.replay
+    let made: [LifecycleState] = replay.effects.tracked.map { replay[$0] }
+    for state in made + replay.arrived + replay.started + replay.departed + judge.reconsidered.map(\.state) {
+      recordStatus(judge.status(of: state), of: state, at: replay.number)
+    }
     func add(_ state: LifecycleState, _ text: String, reason: String? = nil) {
       events[state, default: []].append(ObjectHistory.Event(step: replay.number, text: text, reason: reason))
     }

@@ -1,0 +1,68 @@
+import NavvizTrace
+
+/// Turns what a judge has found into leaks, in the order of their steps. Each object gets the first kind that applies.
+struct LeakList {
+  private(set) var leaks: [Leak] = []
+  /// What was overdue when its test ended, and then went by itself within its grace period.
+  private(set) var releasedAfterTest: [LifecycleState] = []
+
+  private let judge: Judge
+  private let test: TestRecord
+  private var replay: Replay { judge.replay }
+
+  init(judge: Judge, test: TestRecord) {
+    self.judge = judge
+    self.test = test
+    addEarlyReleases()
+    for culprit in OrphanRule(survivors: judge.survivors, replay: replay).culprits + judge.retentions {
+      addSurvivor(culprit)
+    }
+    let listed: Set<ObjectID> = Set(leaks.map(\.object))
+    leaks += judge.growth.culprits.filter { !listed.contains($0.state.object.id) }.map { Leak($0, in: test) }
+    guard !leaks.isEmpty else { return }
+
+    leaks = leaks.enumerated().sorted { ($0.element.step, $0.offset) < ($1.element.step, $1.offset) }.map(\.element)
+    let modules: Set<String> = appModules
+    for index in leaks.indices { leaks[index].appModules = modules }
+  }
+
+  /// The modules that declare the test's coordinators, screens and leaked view models. Any other is taken for a library.
+  private var appModules: Set<String> {
+    let leaked: Set<ObjectID> = Set(leaks.map(\.object))
+    let types: [String] = replay.states.filter { $0.isSubject || leaked.contains($0.object.id) }.compactMap(
+      \.object.qualifiedType)
+    return Set(types.map { String($0.prefix { $0 != "." }) }).subtracting(["HeadlessUIKit", "UIKit", "NavvizRouting"])
+  }
+
+  private mutating func addEarlyReleases() {
+    let rule: EarlyReleaseRule = judge.earlyReleases
+    let releases: [EarlyReleaseRule.Release] = rule.results + (test.outcome == .crashed ? rule.unsettled : [])
+    let released: Set<LifecycleState> = Set(releases.map(\.state))
+    for release in releases where !release.state.ancestors.contains(where: released.contains) {
+      let pointer: ReplayedReference = release.pointers[0]
+      let screenExit: Int? = replay[pointer.source].use.exit.flatMap { $0.step > release.step ? $0.step : nil }
+      var leak = Leak(release.culprit, shownUntil: screenExit ?? test.steps.count + 1, in: test)
+      leak.strength = pointer.strength
+      leaks.append(leak)
+    }
+  }
+
+  private mutating func addSurvivor(_ culprit: Culprit) {
+    let state: LifecycleState = culprit.state
+    let isAwaited: Bool = !state.object.hasHadGracePeriod && judge.endStep != nil
+    if isAwaited, let freedStep = state.milestones.freedStep, freedStep > judge.endStep ?? .max {
+      return releasedAfterTest.append(state)
+    }
+    var leak = Leak(culprit, in: test)
+    leak.openingSite = leak.openingSite ?? state.object.formerHolder.flatMap { replay[$0].openingSite(in: test) }
+    if culprit.kind == .orphaned, let exit = judge.survivors[state]?.exit {
+      leak.delegateChange = exit.delegateChange
+      leak.exitSource = exit.source
+    }
+    if leak.path.isEmpty { leak.unreadPaths = state.object.unreadPaths }
+    // A later test may empty a global, or navigate in an app that tests share, and that mends nothing.
+    let isInSharedPlace: Bool = culprit.outside?.kind == .global || culprit.holder != nil && !leak.isCycle
+    leak.mayBeReleasedLater = isAwaited && state.object.isAlive && !isInSharedPlace
+    leaks.append(leak)
+  }
+}

@@ -1,0 +1,83 @@
+import NavvizTrace
+
+/// The reasons for which navviz cannot tell whether an object has leaked, in the order in which they are tried. A test
+/// that has one is not fully judged.
+///
+/// To add a reason, add a case, its evidence in `applies(to:)`, its words, and a test of its name in `DoubtTests`.
+package enum Doubt: CaseIterable, Sendable {
+  case neverSettled
+  case unclaimedScreen
+  case outsideWindow
+  case uncalledCompletion
+  case guessedOwner
+  case noScreenOfItsOwn
+  case wentWithOwner
+  case heldByTestDouble
+  case unreadTestCase
+  case unreadableMemory
+  case neverJudged
+
+  var reason: String {
+    switch self {
+    case .neverSettled: "the test ended before navigation settled"
+    case .unclaimedScreen: "it showed no screen, but one that its parent showed next may have been its own"
+    case .outsideWindow: "its stack is in no window, where UIKit sends no didShow and no appearance calls"
+    case .uncalledCompletion: "the mock router removed its screen and did not call the completion"
+    case .guessedOwner: "only timing or position says which screens were its own"
+    case .noScreenOfItsOwn: "it has no screen of its own, and may be meant to stay between its children"
+    case .wentWithOwner: "it went with its app or its parent, before its grace period was over"
+    case .heldByTestDouble: "an object that the test made holds it, which may be a spy or a service of the app"
+    case .unreadTestCase: "the test case may hold it, and its properties were not all read"
+    case .unreadableMemory: "its holder could not be read"
+    case .neverJudged: "the recording ended before it was judged"
+    }
+  }
+
+  /// How to get a verdict.
+  var advice: String {
+    switch self {
+    case .neverSettled: "Await settle() to get a verdict."
+    case .unclaimedScreen: "State that screen's owner with Navviz.assign(screen:to:), or the place's `owner` closure."
+    case .outsideWindow: "Make the stack a window's root to get a verdict."
+    case .uncalledCompletion: "Have the mock call it, as the real router does, to get a verdict."
+    case .guessedOwner: "State the screen's owner with Navviz.assign(screen:to:), or record a debug build."
+    case .noScreenOfItsOwn: "If it is, track it with `lifetime: .reusable`. If not, remove it with its last child."
+    case .wentWithOwner: "Keep those until the test's body ends, and give a Swift Testing test the .navviz trait."
+    case .heldByTestDouble: "Have a spy hold it weakly, or state the spy with Navviz.track(mockRouter:showing:)."
+    case .unreadTestCase: "Record without --no-heap."
+    case .unreadableMemory: "Run the tests outside the sandbox."
+    case .neverJudged: "Record it in a test that runs to its end."
+    }
+  }
+
+  func applies(to evidence: Evidence) -> Bool {
+    let survivor: Survivor = evidence.survivor
+    let hasKnownHolder: Bool = survivor.hold != nil
+    switch self {
+    case .neverSettled:
+      return survivor.wasNeverSettled
+    case .unclaimedScreen:
+      return survivor.possibleScreen != nil && !survivor.wasOpenedLater
+    case .outsideWindow:
+      return hasKnownHolder && !survivor.isModel && survivor.exit?.wasOutsideWindow == true && evidence.mayNeedWindow
+    case .uncalledCompletion:
+      return evidence.hasUncalledCompletion
+    case .guessedOwner:
+      return evidence.isOwnerGuessed && (hasKnownHolder || !evidence.isInCycle)
+    case .noScreenOfItsOwn:
+      guard survivor.state.isScreenless, !evidence.isInPileOfFlows else { return false }
+      if let hold = survivor.hold { return !hold.hops.hasClosure }
+      return !survivor.object.wasSearchedFor && !evidence.isInCycle
+    case .wentWithOwner:
+      return survivor.wentWithOwner
+    case .heldByTestDouble:
+      return evidence.pathFromTestCase?.hops.hasClosure == false && !evidence.hasHolderInApp
+    case .unreadTestCase:
+      return !hasKnownHolder && evidence.isTestCaseUnread && !evidence.isInCycle
+    case .unreadableMemory:
+      return !hasKnownHolder && evidence.isMemoryUnreadable
+    case .neverJudged:
+      return !hasKnownHolder && evidence.hasRecordingEnded
+    }
+  }
+}

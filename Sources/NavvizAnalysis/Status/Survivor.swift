@@ -1,0 +1,44 @@
+import NavvizTrace
+
+/// An object that was still alive when navigation settled, though it had finished or had nothing to do.
+final class Survivor {
+  let state: LifecycleState
+  /// The first settled step at which it was so.
+  let since: Int
+  /// How its last screen left. Nil for a coordinator that never showed a screen.
+  let exit: Exit?
+  /// The flows that it was part of. They may own a holder that navviz has not seen.
+  let flowsAbove: [LifecycleState]
+  /// Those of the flows that still held it, or its owner, when it finished.
+  let flowsHolding: [LifecycleState]
+  /// For a coordinator that never showed a screen, a screen of its parent that may really have been its own.
+  var possibleScreen: LifecycleState?
+  /// Whether that parent was in use before it made the coordinator, and so did not make it as a part of itself.
+  var wasOpenedLater: Bool = false
+
+  var status: Status
+  /// The path to it from something in use, as of the last settled step at which that holder was in use.
+  var hold: HoldingPath?
+  /// The step at which that holder went out of use, with the path intact.
+  var holderExitStep: Int?
+  /// Whether it was freed just after a flow above it or the whole app, and so perhaps not by itself.
+  var wentWithOwner: Bool = false
+  /// Whether the test ended its app before navigation had settled after the exit.
+  var wasNeverSettled: Bool = false
+  /// Whether it has had its verdict, which nothing that happens later changes.
+  var isJudged: Bool = false
+
+  init(_ state: LifecycleState, since: Int, leftBehindBy holder: LifecycleState? = nil) {
+    self.state = state
+    self.since = since
+    exit = (holder ?? state).use.exit
+    flowsAbove = (holder ?? state).formerFlowsAbove
+    flowsHolding = holder.map { [$0] + $0.flowsAbove } ?? state.flowsAbove
+    status = .overdue(since: exit?.step ?? since)
+  }
+
+  var object: ReplayedObject { state.object }
+  /// Whether it is a view model or the like.
+  var isModel: Bool { object.role == .dependent }
+  var isScreen: Bool { !isModel && !object.isCoordinator }
+}

@@ -1,0 +1,38 @@
+import CNavvizRuntimeHooks
+import NavvizHeap
+import NavvizTrace
+
+/// What the Swift runtime's hooks tell of the app and its tests.
+package enum RuntimeHooks {
+  /// Has the accesses of the app and its tests reported, for as long as it lives.
+  final class Subscription: Sendable {
+    init() { navviz_start_listening() }
+    deinit { navviz_stop_listening() }
+  }
+
+  static func install() {
+    navviz_set_access_listener(
+      { FunctionTable.isAppCode(at: $0) }, { Recorder.shared.runningTimeline?.recordAccess($0, at: $1) })
+  }
+
+  /// Whether the hooks see a function load a weak reference, read, write and allocate, as it must do.
+  package static func seeEveryAccess(madeBy work: @convention(c) () -> Void) -> Bool {
+    let kinds: [NavvizAccess] = [.weakLoad, .read, .write, .allocation]
+    let seen: UInt32 = navviz_accesses_made_by(work)
+    return kinds.allSatisfy { seen & 1 << $0.rawValue != 0 }
+  }
+
+  /// Notes the objects that are made from now on with a `TrackedObject.order`.
+  static func setTime(to order: Int) { navviz_set_birth_time(UInt32(truncatingIfNeeded: order)) }
+
+  /// Makes sure that a new object at the same address will be told from this object.
+  static func watchAddress(of object: NearObject) { navviz_watch_births(object.address) }
+
+  /// Whether an object was made before or after an order. Nil if the hooks cannot tell.
+  static func age(of object: NearObject, against order: Int) -> DependentAge? {
+    var isExact: Bool = false
+    let latest: Int = Int(navviz_birth_time(object.address, object.typeAddress, &isExact))
+    if latest == 0 { return nil }
+    return latest < order ? .older : isExact ? .newer : nil
+  }
+}

@@ -1,0 +1,102 @@
+import NavvizAnalysis
+import NavvizTrace
+import TestSupport
+import Testing
+
+struct DoubtTests {
+  @Test(arguments: Doubt.allCases) func eachMakesItsTestNotFullyJudged(doubt: Doubt) throws {
+    let app = HandBuiltTrace.withParent(hasWindow: doubt != .outsideWindow)
+    build(doubt, in: app)
+    let status = try app.status(of: "Child")
+    #expect(status == .unknown(doubt))
+    #expect(try app.leaks == [])
+    #expect(try !Verdict(app.test).isFullyJudged)
+  }
+
+  @Test func aParentWithNoScreenIsNotBlamedForTheChildThatItForgot() throws {
+    let app = HandBuiltTrace.withParent()
+    runGrandchild(in: app)
+    app.settle()
+    #expect(try app.leaks == ["orphaned Quiz: Child.children"])
+  }
+
+  private func build(_ doubt: Doubt, in app: HandBuiltTrace) {
+    switch doubt {
+    case .neverSettled:
+      app.open("Child", showing: "Detail")
+      app.pop()
+      app.end()
+    case .unclaimedScreen:
+      app.show([])
+      app.create("Maker")
+      app.create("Child")
+      app.hold("Maker", "children[]", "Child")
+      app.involve("Detail", .shownBy, "Maker")
+      app.push("Detail")
+      app.settle()
+      app.involve("Main", .shownBy, "Maker")
+      app.show(["Main"])
+      app.free("Parent", "Home", "Detail")
+      app.settle()
+    case .outsideWindow:
+      app.open("Child", showing: "Detail")
+      app.pop()
+      app.settle()
+    case .uncalledCompletion:
+      app.state(.router(app.declare("Spy", as: .root), isMock: true))
+      app.state(.state(app.declare("Sheets", as: .window), of: "Spy#1"))
+      app.create("Child")
+      app.hold("Parent", "children[]", "Child")
+      app.hold("Detail", "delegate", "Child", .weak)
+      app.push("Detail", on: "Sheets")
+      app.settle()
+      app.state(.uncalled("Detail#1"))
+      app.pop(from: "Sheets")
+      app.settle()
+    case .guessedOwner:
+      app.test.callStacks = .stripped
+      app.create("Child")
+      app.hold("Parent", "children[]", "Child")
+      app.hold("Child", "stack", "Stack")
+      app.push("Detail")
+      app.settle()
+      app.pop()
+      app.settle()
+    case .noScreenOfItsOwn:
+      runGrandchild(in: app)
+      app.free("Quiz")
+      app.settle()
+    case .wentWithOwner:
+      finishChild(in: app)
+      app.end()
+    case .heldByTestDouble:
+      finishChild(in: app)
+      app.hold(app.declare("Case", as: .root), "spy Spy.seen[]", "Child")
+      app.end(survivors: "Case", "Child")
+    case .unreadTestCase:
+      finishChild(in: app)
+      app.state(.unread(app.declare("Case", as: .root), path: []))
+      app.end(survivors: "Case", "Child")
+    case .unreadableMemory:
+      app.test.gaps = [.unreadableMemory]
+      finishChild(in: app)
+      app.end(survivors: "Child")
+    case .neverJudged:
+      finishChild(in: app)
+    }
+  }
+
+  private func finishChild(in app: HandBuiltTrace) {
+    app.open("Child", showing: "Detail")
+    app.release("Parent", "Child")
+    app.pop()
+    app.settle()
+  }
+
+  private func runGrandchild(in app: HandBuiltTrace) {
+    app.create("Child")
+    app.hold("Parent", "children[]", "Child")
+    app.open("Quiz", showing: "Detail", from: "Child")
+    app.pop()
+  }
+}
