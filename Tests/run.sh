@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 [ -d .build/axe ] || /usr/bin/python3 -m pip install --quiet --no-deps --target .build/axe axe-playwright-python==0.1.8
 
 echo "== The unit tests"
-swift test "$@"
+ALL_SEEDS=1 swift test "$@"
 
 echo "== The end-to-end tests"
 export NAVVIZ_TOOL=$PWD/.build/debug/copy-of-navviz

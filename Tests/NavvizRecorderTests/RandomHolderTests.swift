@@ -1,3 +1,4 @@
+import Foundation
 import NavvizAnalysis
 import NavvizRecorder
 import TestSupport
@@ -24,6 +25,8 @@ struct RandomHolderTests {
       ending = random.pick(Ending.allCases)
     }
 
+    var isRequest: Bool { hold == .requestInTask || hold == .requestInList }
+
     /// Whether the flow outlives every request while its app lives, when the test does not hold it.
     func leaks() async throws -> Bool {
       let user = await launch {}
@@ -43,7 +46,6 @@ struct RandomHolderTests {
       let closure = { [captured = testHold == .closure ? variable : nil] in captured != nil }
       if testHold != .variable { variable = nil }
       var seen: [Bool] = []
-      let isRequest = hold == .requestInTask || hold == .requestInList
       if ending == .checksTheFlow, !isRequest { seen.append(flow == nil) }
       if ending == .dropsTheApp {
         user = nil
@@ -68,7 +70,16 @@ struct RandomHolderTests {
     }
   }
 
-  @Test(arguments: seeds(500)) func weakReferencesGiveTheTruth(seed: Int) async throws {
+  /// Each search reads the whole heap, so only a few apps live at once.
+  @Test func weakReferencesGiveTheTruth() async throws {
+    let all = seeds(ProcessInfo.processInfo.environment["ALL_SEEDS"] == nil ? 40 : 500)
+    for start in stride(from: 0, to: all.count, by: 20) {
+      let checks = all[start...].prefix(20).map { seed in Task { try await check(seed: seed) } }
+      for check in checks { try await check.value }
+    }
+  }
+
+  private func check(seed: Int) async throws {
     let scenario = Scenario(seed: seed)
     let leaks = try await scenario.leaks()
     let bare = try await scenario.run()
@@ -80,6 +91,8 @@ struct RandomHolderTests {
     let mayBeUndecided = scenario.ending == .dropsTheApp && !verdict.isFullyJudged
     #expect(
       found == (leaks ? ["BuggyFlow"] : []) || found.isEmpty && mayBeUndecided, "\(scenario) \(verdict.summaries)")
-    #expect(verdict.isFullyJudged || scenario.ending == .dropsTheApp, "\(scenario) \(verdict.notes)")
+    // A request that ends just after the test's end has freed a parent could as well have been cancelled by that parent.
+    #expect(
+      verdict.isFullyJudged || scenario.ending == .dropsTheApp || scenario.isRequest, "\(scenario) \(verdict.notes)")
   }
 }

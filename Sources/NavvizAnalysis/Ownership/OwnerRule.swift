@@ -50,7 +50,7 @@ package enum OwnerRule: String, CaseIterable, Sendable {
   var isProvisional: Bool { [.caller, .router, .replacement, .containerLink, .screenBeneath].contains(self) }
 
   func decide(_ query: OwnerQuery) -> OwnerDecision? {
-    if Self.off == rawValue { return nil }  // DUMP
+    if Self.off?.split(separator: ",").contains(rawValue[...]) == true { return nil }  // DUMP
     let owner: LifecycleState? =
       switch self {
       case .stated: query.statedOwner

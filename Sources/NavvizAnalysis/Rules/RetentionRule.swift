@@ -99,6 +99,16 @@ struct RetentionRule {
     return culprit
   }
 
+  /// A path that is only a guess for an object is confirmed if another object of its type is certainly held by it.
+  private func holdOfTwin(of object: ReplayedObject) -> HoldingPath? {
+    let guesses: [[String]] = object.outsideHolders.filter { !$0.isCertain && $0.kind == nil }.map {
+      $0.path.map(\.label)
+    }
+    guard !guesses.isEmpty else { return nil }
+    return survivors.alive(ofTypeOf: object).sorted { $0.object.index < $1.object.index }.compactMap(\.hold)
+      .first { guesses.contains($0.hops.map(\.label)) }
+  }
+
   /// Names the nearest outside holder of an object, or of whatever holds that object. Failing that, it names any holder.
   private func heldFromOutside(_ state: LifecycleState, among candidates: Set<ReplayedObject>) -> Culprit {
     let object: ReplayedObject = state.object
@@ -109,6 +119,7 @@ struct RetentionRule {
     if outside == nil, let path, let start = path.holder?.likeliestOutsideHolder {
       outside = OutsideReference(path: start.path + path.hops, isCertain: start.isCertain)
     }
+    if let hold = holdOfTwin(of: object) { return Culprit(.orphaned, state, step: step(of: state), heldBy: hold) }
     let isIdleHolder: (ReplayedObject) -> Bool = { $0.isTestCase || $0.isCoordinator && !replay[$0].use.wasEverActive }
     if outside == nil, let hold = HoldingPath.shortest(to: object, through: candidates.contains, from: isIdleHolder) {
       return Culprit(.retained, state, step: step(of: state), heldBy: hold)

@@ -149,7 +149,9 @@ final class SurvivorList {
     } else if let hold = survivor.hold, wasHeldToTheEnd {
       // A list of children is a verdict by itself. A closure may be the completion of a request that was still running.
       let wasAppDropped: Bool = survivor.holderExitStep.map { $0 <= appEndStep } ?? false
-      survivor.wentWithOwner = hold.hops.hasClosure && wasAppDropped && replay.hasBodyEnd
+      // Nor has a child in a list had its time, if the app went as the body was returning.
+      let mayHaveLetGo: Bool = hold.hops.hasClosure && replay.hasBodyEnd || dropStep > replay.lastSettled
+      survivor.wentWithOwner = wasAppDropped && mayHaveLetGo
     } else if survivor.hold == nil, ownerEndStep(of: survivor) > waitStep {
       survivor.wentWithOwner = true
     } else {

@@ -9,7 +9,7 @@ import NavvizHeap
 /// and takes them again. If the test has dropped its app, the app dies there.
 final class AppKeeper: Sendable {
   /// Called on the main thread, with the function that lets the app die.
-  typealias AppEndRecorder = @Sendable (() -> Void) -> Void
+  typealias AppEndRecorder = @Sendable (AccessSource, () -> Void) -> Void
 
   private struct Root {
     let object: Unmanaged<AnyObject>
@@ -76,31 +76,24 @@ final class AppKeeper: Sendable {
     state.withLock { $0.subscription != nil && $0.roots.contains { $0.currentOwnerCount < $0.ownerCount } }
   }
 
-  /// Probes before an access by the test's code, from any thread.
-  func probe(before access: NavvizAccess) {
-    if MainThread.isCurrent { return probe() }
-    guard access != .allocation else { return }
+  /// Probes before an access, from any thread.
+  func probe(before access: NavvizAccess, by source: AccessSource) {
+    if MainThread.isCurrent { return probe(for: source) }
+    guard access != .allocation, source != .app else { return }
     // The app must die on the main thread. That thread may be waiting for this one, so the wait has a limit.
     let done = DispatchSemaphore(value: 0)
     DispatchQueue.main.async {
-      self.probe()
+      self.probe(for: source)
       done.signal()
     }
     if done.wait(timeout: .now() + Self.tick) == .timedOut { recordOwnerCounts() }
   }
 
-  /// Whether the current thread is running a `deinit`.
-  static var isInDeinit: Bool {
-    let stack = CallStack()
-    return (0..<stack.count).contains { frame in
-      let symbol: String = CodeLocation(stack.instruction(at: frame))?.symbol ?? ""
-      return symbol.hasPrefix("$s") && ["fd", "fD", "fZ"].contains(where: symbol.hasSuffix)
-    }
-  }
-
-  private func probe() {
+  private func probe(for source: AccessSource) {
     let isOnlyOwner: Bool = state.withLock { $0.isProbing && $0.roots.contains { $0.currentOwnerCount == 1 } }
-    if isOnlyOwner { recordAppEnd(releaseAndRetakeRoots) }
+    // The app's own work often runs between the body's return and the moment at which navviz hears of that.
+    if isOnlyOwner, source == .app { return }
+    if isOnlyOwner { recordAppEnd(source, releaseAndRetakeRoots) }
     recordOwnerCounts()
   }
 
@@ -134,7 +127,7 @@ final class AppKeeper: Sendable {
         return state.isTimerRunning ? state.roots.map(\.currentOwnerCount) : nil
       }
       guard let counts else { return }
-      if counts == lastCounts, hasLostAnOwner { probe() }
+      if counts == lastCounts, hasLostAnOwner { probe(for: .callback) }
       scheduleTick(lastCounts: counts)
     }
   }

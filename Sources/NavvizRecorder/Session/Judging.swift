@@ -74,8 +74,10 @@ struct Judging {
   }
 
   /// Writes what has gone before an app that the test has dropped. Returns the strong counts of what is unexplained.
-  func prepareForAppEnd() -> [ObjectID: Int] {
+  func prepareForAppEnd(seenBy source: AccessSource) -> [ObjectID: Int] {
     recording.recordFrees()
+    // Either step keeps the earlier frees apart from those of the app's end.
+    if source == .body { recording.write(Step(.update), amendsLastStep: false) } else { recording.recordDrop() }
     let targets: [SearchTarget] = request(for: recording.judge?.unexplained ?? []).targets
     return Dictionary(uniqueKeysWithValues: targets.map { ($0.id, session.heap.strongCount(ofObjectAt: $0.address)) })
   }

@@ -48,9 +48,9 @@ final class RecordingSession {
     let backsOut: Bool = configuration.backsOut && lifespan == .bounded && isJournaled
     let probes: Bool = lifespan == .bounded && hasProvenRuntimeHooks
     nonisolated(unsafe) weak var made: TestRecording?
-    let keeper = AppKeeper(probes: probes) { [weak recorder] endApp in
+    let keeper = AppKeeper(probes: probes) { [weak recorder] source, endApp in
       var counts: [ObjectID: Int] = [:]
-      recorder?.handleEvent { counts = Judging(made, in: $0)?.prepareForAppEnd() ?? [:] }
+      recorder?.handleEvent { counts = Judging(made, in: $0)?.prepareForAppEnd(seenBy: source) ?? [:] }
       endApp()
       recorder?.handleEvent { Judging(made, in: $0)?.recordAppEnd(countsBefore: counts) }
     }

@@ -18,7 +18,8 @@ final class TestRecording: @unchecked Sendable {
   private(set) var hasBodyEnded: Bool = false
   /// Whether `--back-out` applies to this test.
   private(set) var backsOut: Bool
-  // These two are asked without the recorder's lock.
+  // These three are asked without the recorder's lock.
+  let accesses: AccessClassifier
   /// Nil if the app cannot be kept past the test's body.
   let keeper: AppKeeper?
   let writeWatch = WriteWatch()
@@ -39,6 +40,7 @@ final class TestRecording: @unchecked Sendable {
     session: RecordingSession
   ) {
     self.keeper = keeper
+    accesses = AccessClassifier(testName: log.record.name)
     self.isJudgedLive = isJudgedLive
     self.backsOut = backsOut
     self.log = log

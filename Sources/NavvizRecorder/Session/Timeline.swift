@@ -61,6 +61,7 @@ package final class Timeline: @unchecked Sendable {
   /// Records the settled state once `wait` has returned.
   @MainActor
   package func settle(after wait: () async -> Void) async {
+    recording.accesses.recordBodyTask()
     recorder.withSession { _ in
       recording.idle.beginWaiting()
       recording.state.readAll(isAwaited: true)
@@ -146,19 +147,15 @@ package final class Timeline: @unchecked Sendable {
       recorder.handleEvent { _ in recording.state.readAll(isAwaited: false) }
     }
     guard let keeper = recording.keeper, keeper.hasLostAnOwner else { return }
-    // The `deinit`s of a test's local variables are part of its body's return. A check in one loads a weak reference.
-    if access != .weakLoad, AppKeeper.isInDeinit {
+    let source: AccessSource = recording.accesses.source(of: access)
+    if source == .deinitializer {
       if access == .write { recorder.handleEvent { _ in recording.recordDrop() } }
       return
     }
     // The recorder itself runs the app's getters, and must not free the app in the middle of a reading.
     var isRecorderIdle: Bool = false
-    recorder.handleEvent { _ in
-      isRecorderIdle = true
-      // What has gone by now did not go with the app.
-      recording.recordFrees()
-    }
-    if isRecorderIdle { keeper.probe(before: access) }
+    recorder.handleEvent { _ in isRecorderIdle = true }
+    if isRecorderIdle { keeper.probe(before: access, by: source) }
   }
 
   // MARK: The end of the test

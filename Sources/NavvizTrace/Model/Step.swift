@@ -11,7 +11,7 @@ package struct Step: Equatable, Sendable {
     case tap, mark, create, addChild, removeChild, free
     /// Something changed with no action to name.
     case update
-    /// The app has lost an owner, and a `deinit` is changing it. The test's body may be returning.
+    /// The app has lost an owner, and the test's body may be returning. What goes next may not go by itself.
     case drop
     /// The test's body has returned, and its local variables are gone.
     case bodyEnd

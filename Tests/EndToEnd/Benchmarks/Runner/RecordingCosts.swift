@@ -26,6 +26,22 @@ func largeApp() {
     detail: "\(times(costs[0], costs[1])) of CPU")
 }
 
+func judging() {
+  record("env SERVICES=50 MODELS=100000 CASES=5 ROUNDS=10 \(runner) --filter requestsInFlight", to: "record")
+  let searches = run("grep -c '\"searched\"' \(work)/record/trace.json; true").output
+  report(
+    "Searches of a sound app of 100,000 models with requests in flight", Double(searches.dropLast()) ?? .nan, atMost: 0,
+    detail: "5 tests of 10 flows")
+
+  let command = "env SERVICES=50 CASES=200 \(runner) --filter oneLeak"
+  let costs = alternate(times: 3, { record(command, to: "record") }, { run(command) })
+  let twoGracePeriods: Double = 4
+  report(
+    "200 tests that share one leak, less two grace periods, against the bare run",
+    (costs[0].seconds - twoGracePeriods) / costs[1].seconds, atMost: 2,
+    detail: "\(times(costs[0], costs[1])) of wall time")
+}
+
 func stateRouters() {
   compareWithBareRun("200 tests of the SwiftUI shop", "env SHOPPERS=200 \(runner) --filter StateShop", atMost: 2.5)
 }

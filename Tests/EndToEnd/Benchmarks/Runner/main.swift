@@ -9,7 +9,8 @@ if arguments.first == "--decode", let path = arguments.last {
 
 print("| Work | Ratio | Target | Result | Measured |\n|---|---|---|---|---|")
 let benchmarks: KeyValuePairs<String, () -> Void> = [
-  "routing": routing, "large": largeApp, "state": stateRouters, "record": recording, "growth": growth,
+  "routing": routing, "large": largeApp, "judging": judging, "state": stateRouters, "record": recording,
+  "growth": growth,
   "holders": outsideHolders,
   "render": rendering, "check": checking,
   "scaling": scaling,

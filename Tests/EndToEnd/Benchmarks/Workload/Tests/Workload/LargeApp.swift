@@ -107,11 +107,22 @@ final class ProductCoordinator: Coordinator {
 final class StoreCoordinator: Coordinator {
   let user = NavigationDriver(window: UIWindow())
   private let dependencies = Dependencies()
+  private var tasks: [Task<Void, any Error>] = []
 
   init() {
     super.init(router: Router())
     router.setRootModule(ProductScreen(dependencies))
     user.window.rootViewController = toPresentable()
+  }
+
+  deinit { for task in tasks { task.cancel() } }
+
+  func poll(for flow: AnyObject) {
+    tasks.append(
+      Task {
+        try await Task.sleep(for: .seconds(3600))
+        withExtendedLifetime(flow) {}
+      })
   }
 
   func showProduct() {

@@ -15,6 +15,28 @@ struct LargeApp {
     if number == testCount - 1 { print("models took \(Dependencies.modelSeconds)") }
   }
 
+  /// Each flow has a request that ends 50 ms after its screen has left.
+  @Test(arguments: 0..<testCount) func requestsInFlight(_: Int) async throws {
+    let store = StoreCoordinator()
+    for _ in 0..<rounds {
+      store.showProduct()
+      Task { [flow = store.childCoordinators.last] in
+        try await Task.sleep(for: .milliseconds(50))
+        withExtendedLifetime(flow) {}
+      }
+      try await store.user.tapBack()
+    }
+  }
+
+  /// Each test takes 10 ms, and leaves a flow in a task that only its app's end cancels.
+  @Test(arguments: 0..<testCount) func oneLeak(_: Int) async throws {
+    let store = StoreCoordinator()
+    store.showProduct()
+    store.poll(for: store.childCoordinators[0])
+    try await Task.sleep(for: .milliseconds(10))
+    try await store.user.tapBack()
+  }
+
   @Test(arguments: 0..<testCount) func sharedApp(_: Int) async throws { try await Self.shared.visitProducts(times: 1) }
 
   @Test(.enabled(if: testCount > 0)) func deepStack() async throws {

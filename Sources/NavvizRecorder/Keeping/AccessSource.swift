@@ -1,0 +1,55 @@
+import CNavvizRuntimeHooks
+import Foundation
+import NavvizHeap
+
+/// Whose code makes an access, as far as it matters for an app that the test may have dropped.
+enum AccessSource {
+  /// The test's body, which is therefore still running.
+  case body
+  /// A closure of the test, or navviz's timer. The body may be waiting for it, or may have just returned.
+  case callback
+  /// The app by itself. The test can see the result only through a later access.
+  case app
+  /// A `deinit`, as of a local variable while the body returns.
+  case deinitializer
+}
+
+/// Tells the source of an access from the current task and call stack.
+struct AccessClassifier: Sendable {
+  private static let deinitSuffixes: [String] = ["fd", "fD", "fZ"]
+
+  /// What the symbols of the test's code are likely to contain.
+  private let testWords: [String]
+  private let bodyTasks: Locked<Set<Int>> = Locked([])
+
+  init(testName: String) {
+    let suite: Substring? = testName.split(separator: "/").dropLast().last?.split(separator: ".").last
+    testWords = ["Test", "Spec"] + (suite.map { [String($0)] } ?? [])
+  }
+
+  private static var currentTask: Int? { withUnsafeCurrentTask { $0?.hashValue } }
+
+  /// Says that the current task runs the test's body.
+  func recordBodyTask() {
+    if let task: Int = Self.currentTask { bodyTasks.withLock { _ = $0.insert(task) } }
+  }
+
+  func source(of access: NavvizAccess) -> AccessSource {
+    let stack = CallStack()
+    let symbols: [String] = (0..<stack.count).compactMap { CodeLocation(stack.instruction(at: $0))?.symbol }
+      .filter { $0.hasPrefix("$s") }
+    // A check in a `deinit` loads a weak reference, and must see the app gone.
+    let isInDeinit: Bool = symbols.contains { Self.deinitSuffixes.contains(where: $0.hasSuffix) }
+    if isInDeinit, access != .weakLoad { return .deinitializer }
+    let tasks: Set<Int> = bodyTasks.withLock { $0 }
+    if tasks.isEmpty || Self.currentTask.map(tasks.contains) == true { return .body }
+    return symbols.contains(where: isOfTest) ? .callback : .app
+  }
+
+  /// On Linux, XCTest's own frames are beneath whatever the main run loop runs, so only its assertions count.
+  private func isOfTest(_ symbol: String) -> Bool {
+    guard !symbol.hasPrefix("$s6XCTest") else { return symbol.contains("XCTAssert") || symbol.contains("XCTUnwrap") }
+    let isOfRunner: Bool = symbol.contains("PackageTests") || symbol.contains("PackageDiscoveredTests")
+    return !isOfRunner && !symbol.contains("NavvizTesting") && testWords.contains(where: symbol.contains)
+  }
+}
