@@ -71,6 +71,17 @@ struct ContainerVerdictTests {
     #expect(try Verdict(test).notes.map(\.kind) == [.neverShown])
   }
 
+  @Test func aFlowThatPresentsFromAScreenThatHasLeftIsRefused() async throws {
+    let found = try await leaks { home in
+      let screen = OwnScreen()
+      home.push(screen)
+      try await home.user.tapBack()
+      screen.present(home.add(PanelFlow()).screen, animated: true)
+      await home.user.settle()
+    }
+    #expect(found == orphan(unless: false))
+  }
+
   enum WindowEnd: CaseIterable { case kept, removed, shownAgain }
 
   @Test(arguments: WindowEnd.allCases) func aFlowEndsWhenItsWindowIsHiddenForGood(end: WindowEnd) async throws {

@@ -1,4 +1,3 @@
-import Foundation  // DUMP
 import NavvizAnalysis
 import NavvizRecorder
 import NavvizTrace
@@ -23,10 +22,6 @@ package func record(_ name: String = "test", grace: Double = 0.02, _ body: () as
   }
   var test = timeline.snapshot
   test.outcome = .passed
-  if ProcessInfo.processInfo.environment["DUMP"] != nil {
-    try TraceWriter.text(of: Trace(tests: [test])).write(
-      toFile: "/tmp/dump/\(Date().timeIntervalSince1970).json", atomically: false, encoding: .utf8)
-  }  // DUMP
   return test
 }
 

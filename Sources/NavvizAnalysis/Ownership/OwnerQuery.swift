@@ -36,18 +36,11 @@ final class OwnerQuery {
     screen.object.isCoordinator ? screen : embeddingScreen.flatMap { $0.object.isCoordinator ? $0 : nil }
   }
 
-  var embeddingScreen: LifecycleState? {
+  private var embeddingScreen: LifecycleState? {
     guard let container = screen.object.container, container.role == .screen, !screen.object.isPresented else {
       return nil
     }
     return replay[container]
-  }
-
-  var ownerOfPages: LifecycleState? {
-    guard let pages = screen.object.container, pages.role == .container(.page), !screen.object.isPresented else {
-      return nil
-    }
-    return ContainerOwnerRule.owner(of: pages).map { replay[$0] }
   }
 
   // MARK: Values

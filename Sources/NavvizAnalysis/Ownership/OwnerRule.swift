@@ -1,4 +1,3 @@
-import Foundation  // DUMP
 import NavvizTrace
 
 /// The ways in which a screen gets its owner, in the order in which they are tried.
@@ -19,8 +18,6 @@ package enum OwnerRule: String, CaseIterable, Sendable {
   case newCoordinator
   /// The coordinator has a reference to the screen, or the screen has one to it.
   case linked
-  /// The screen is embedded in one of the coordinator's, or is one of its pages.
-  case embedded
   /// The coordinator's `NavvizRouting` router made the call.
   case router
   /// The screen took the place of one of the coordinator's before navigation settled.
@@ -38,7 +35,6 @@ package enum OwnerRule: String, CaseIterable, Sendable {
   /// The screen's owner was freed, and the coordinator is the nearest above that one.
   case outlivedOwner
 
-  static let off = ProcessInfo.processInfo.environment["OFF"]  // DUMP
   /// The rules that hold whatever else is known.
   static let statements: [OwnerRule] = [.stated, .isCoordinator]
   /// The rules for a screen that is a value, which has no references and no initializer.
@@ -50,7 +46,6 @@ package enum OwnerRule: String, CaseIterable, Sendable {
   var isProvisional: Bool { [.caller, .router, .replacement, .containerLink, .screenBeneath].contains(self) }
 
   func decide(_ query: OwnerQuery) -> OwnerDecision? {
-    if Self.off?.split(separator: ",").contains(rawValue[...]) == true { return nil }  // DUMP
     let owner: LifecycleState? =
       switch self {
       case .stated: query.statedOwner
@@ -61,7 +56,6 @@ package enum OwnerRule: String, CaseIterable, Sendable {
       case .caller: query.caller
       case .newCoordinator: query.newCoordinator
       case .linked: query.linkedCoordinator
-      case .embedded: query.embeddingScreen?.owner ?? query.ownerOfPages
       case .router: query.routersCoordinator
       case .replacement: query.ownerOfReplacedScreen
       case .containerLink: query.coordinatorOfContainer
@@ -104,7 +98,6 @@ struct OwnerDecision {
       case .caller:
         "\(screen.involvements[.madeBy]?.contains(coordinator.object) == true ? "made" : "shown") by its method"
       case .newCoordinator: link ?? "it was just made, and is linked to the container"
-      case .embedded: "embedded in its screen"
       case .router: "shown by its router"
       case .replacement: "took the place of its screen"
       case .containerLink: "the first screen of its container"

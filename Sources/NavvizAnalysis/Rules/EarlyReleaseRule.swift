@@ -94,11 +94,12 @@ final class EarlyReleaseRule {
   /// a child only for that reason is no evidence.
   private func recordBodyEnd() {
     bodyEndStep = replay.number
-    pending = []
-    results.removeAll { release in
-      guard release.step > lastSignOfLife, let parent = release.parent, !parent.object.isInherited else { return false }
-      return HoldingPath.shortest(to: parent.object, through: { _ in true }, from: \.isTestCase) == nil
-    }
+    pending.removeAll { !$0.hasTestGoneOn && $0.parent.map(wouldOutliveBody) != true }
+    results.removeAll { $0.step > lastSignOfLife && $0.parent.map(wouldOutliveBody) == false }
+  }
+
+  private func wouldOutliveBody(_ flow: LifecycleState) -> Bool {
+    flow.object.isInherited || HoldingPath.shortest(to: flow.object, through: { _ in true }, from: \.isTestCase) != nil
   }
 
   private func suspect(_ state: LifecycleState) {

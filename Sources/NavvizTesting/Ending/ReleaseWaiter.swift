@@ -16,6 +16,7 @@ final class ReleaseWaiter {
   private static let cancellationTime: TimeInterval = 0.1
   /// A search can show that the app holds what only the test seemed to, and a free can leave a view model behind.
   private static let roundLimit: Int = 3
+  private static let turnsAfterSearch: Int = 3
   /// The tests that are ready for a search.
   private static var readyToSearch: [Timeline] = []
 
@@ -74,9 +75,12 @@ final class ReleaseWaiter {
   private static func search(_ timeline: Timeline) async {
     readyToSearch.append(timeline)
     await nextTurn()
-    guard readyToSearch.contains(where: { $0 === timeline }) else { return }
-    let timelines: [Timeline] = readyToSearch
-    readyToSearch = []
-    Timeline.searchForHolders(in: timelines)
+    if readyToSearch.contains(where: { $0 === timeline }) {
+      let timelines: [Timeline] = readyToSearch
+      readyToSearch = []
+      Timeline.searchForHolders(in: timelines)
+    }
+    // A request whose reply came during the search gets to finish before the verdict.
+    for _ in 0..<turnsAfterSearch { await nextTurn() }
   }
 }

@@ -122,7 +122,7 @@ struct CaseTests {
     let report = try await record(Cases.library.testing("Leaks/(childStays|staticArray)"), "--no-heap")
     #expect(
       report.verdicts.values.map { $0[0] }.sorted() == [
-        Self.inArray, "orphaned Child ×3 Parent.childCoordinators", "retained Child ×1 ",
+        Self.inArray, "orphaned Child ×3 Parent.childCoordinators", "retained Child ×1 ", "retained Child ×1 ",
       ])
     #expect(try await scratch.navviz("check", ".navviz").text.contains("Recorded with --no-heap"))
     let withHeap = try await record(Cases.library.testing("Leaks/(childStaysInArray|staticArray)"))

@@ -30,14 +30,8 @@ import Testing
     let count: Int = try #require(
       output.text.split(separator: "\n").last?.split(separator: " ").first.flatMap { Int($0) }, "\(output)")
     let wrong: [Substring] = output.text.split(separator: "\n").dropLast()
-    let isIntermittent: (Substring) -> Bool = {
-      $0.hasPrefix("asyncAfter") && arguments[0].contains("/shapes-release/")
-    }
-    #expect(wrong.filter { !isIntermittent($0) } == [], "\(output)")
-    withKnownIssue("In a release build a stale task sometimes makes this holder uncertain.", isIntermittent: true) {
-      #expect(wrong.filter(isIntermittent) == [])
-    }
-    #expect(output.status == (wrong.isEmpty ? 0 : 1), "\(output)")
+    #expect(wrong == [], "\(output)")
+    #expect(output.status == 0, "\(output)")
     #expect(count >= shapes, "\(output)")
   }
 

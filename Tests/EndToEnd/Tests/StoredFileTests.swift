@@ -15,7 +15,9 @@ struct StoredFileTests {
     let fingerprints = try String(contentsOfFile: ignoreFile, encoding: .utf8).split(separator: "\n").map {
       String($0.prefix(12))
     }
-    #expect(try await scratch.check(baseline).findings?.map(\.fingerprint) == fingerprints)
+    #expect(try await scratch.check(baseline).findings?.count == fingerprints.count)
+    let stored = try await JSONReport(scratch.navviz("check", baseline, "--ignore", ignoreFile, "--format", "json"))
+    #expect(stored.findings?.isEmpty == true && !stored.remarks.contains { $0.contains("unused") }, "\(stored.remarks)")
 
     // The first release did not see the orphan behind a `Mutex`.
     let unseen = name == "version-1-wrapped" ? ["LockedChild"] : []

@@ -122,7 +122,7 @@ const scenarios = {
     assert.strictEqual(await browser.text(".finding mark"), hostile);
     await browser.click(".finding h3 a");
     await atStep(6);
-    assert.match(await browser.text("#steps [aria-current]"), /the app crashes on the back button/);
+    assert.match(await browser.text("#steps [aria-current]"), /LEAK/);
     assert.strictEqual(await browser.text("#code mark"), hostile);
     assert.match(await browser.text("#holders"), /^Root#1 Root.children$/);
     await browser.click("#holders a");
@@ -183,7 +183,9 @@ const scenarios = {
     assert.match(await browser.text(".finding"), /crashed on going back, by the back button.*5\. push CartScreen/);
     await shoot("findings");
     await checkAccessibility();
-    assert.strictEqual(await openFinding(), 6);
+    await browser.click(".finding h3 a");
+    await atStep(6);
+    assert.match(await browser.text("#steps [aria-current]"), /the app crashes on the back button/);
     await shoot("step");
   },
 
