@@ -40,7 +40,7 @@ struct RandomHolderTests {
       let isServiceFreed = Locked(false)
       var user: RandomUser? = await launch { isServiceFreed.withLock { $0 = true } }
       weak let root = user?.root
-      var variable: RandomFlow? = try await visit(with: user!)
+      var variable: RandomFlow? = try await visit(with: #require(user))
       weak let flow = variable
       let array = testHold == .array ? [variable] : []
       let closure = { [captured = testHold == .closure ? variable : nil] in captured != nil }

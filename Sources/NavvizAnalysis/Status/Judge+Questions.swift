@@ -87,7 +87,8 @@ extension Judge {
   package func hasFinished(_ id: ObjectID) -> Bool {
     guard let object = replay.graph[id] else { return false }
     if object.role == .window { return object.contents.isClosed }
-    return object.role == .coordinator && replay[object].isFinished && !replay[object].isScreenless
+    let state: LifecycleState = replay[object]
+    return object.role == .coordinator && state.isFinished && replay.hasFinishedWithinTest(state) && !state.isScreenless
   }
 
   private var pendingSurvivors: [Survivor] {
