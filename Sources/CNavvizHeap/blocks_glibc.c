@@ -112,9 +112,6 @@ static size_t add_thread_heap(Walk *walk, uintptr_t address) {
 }
 
 static size_t add_mapped_chunk(Walk *walk, uintptr_t address, uintptr_t end, size_t page) {
-  // Most other pages here are parts of stacks that were never used, and a read would have the kernel map them.
-  unsigned char residence = 1;
-  if (mincore((void *)address, page, &residence) == 0 && !(residence & 1)) return 0;
   ChunkHeader header;
   if (!navviz_read(address, &header, sizeof header)) return 0;
   size_t size = header.size - IS_MMAPPED;
@@ -123,15 +120,31 @@ static size_t add_mapped_chunk(Walk *walk, uintptr_t address, uintptr_t end, siz
   return size;
 }
 
+// Most pages outside the heaps are parts of stacks that were never used, and a read would have the kernel map them.
+static size_t count_unused_pages(uintptr_t address, uintptr_t end, size_t page) {
+  enum { BATCH = 512 };
+  unsigned char residence[BATCH];
+  size_t count = (end - address) / page < BATCH ? (end - address) / page : BATCH;
+  if (mincore((void *)address, count * page, residence) != 0) return 0;
+  size_t unused = 0;
+  // A thread's heap may start here, even if its header has been swapped out.
+  while (unused < count && !(residence[unused] & 1) && (unused == 0 || (address + unused * page) % HEAP_MAX_SIZE != 0)) {
+    unused++;
+  }
+  return unused;
+}
+
 // The kernel joins neighbouring mappings, so one may hold several heaps and chunks.
 static void walk_anonymous_mapping(Walk *walk, uintptr_t address, uintptr_t end) {
   enum { PAGE_LIMIT = 1 << 16 };
   size_t page = (size_t)getpagesize();
   for (size_t other_pages = 0; address < end && other_pages < PAGE_LIMIT;) {
     size_t size = add_thread_heap(walk, address);
-    if (size == 0) size = add_mapped_chunk(walk, address, end, page);
-    if (size == 0) other_pages++;
-    address += size == 0 ? page : size;
+    size_t unused_pages = size == 0 ? count_unused_pages(address, end, page) : 0;
+    if (size == 0 && unused_pages == 0) size = add_mapped_chunk(walk, address, end, page);
+    size_t skipped_pages = size != 0 ? 0 : unused_pages != 0 ? unused_pages : 1;
+    other_pages += skipped_pages;
+    address += size + skipped_pages * page;
   }
 }
 

@@ -21,6 +21,22 @@ struct BugIdentityTests {
     return try Report(Trace(tests: [app.test]), ignoring: IgnoreList(data: Data(ignoring.utf8)))
   }
 
+  @Test func aHolderThatOneTestOnlyGuessesIsTheBugThatAnotherConfirms() throws {
+    let tests = [true, false].map { isCertain in
+      let app = HandBuiltTrace.withParent()
+      app.test.name = "certain: \(isCertain)"
+      app.open("Child", showing: "Detail")
+      app.release("Parent", "Child")
+      app.pop()
+      app.settle()
+      let task = OutsideReference(path: [Hop("Task in poll()", nil, holder: .sleepingTask)], isCertain: isCertain)
+      app.state(.heldFromOutside("Child#1", task))
+      app.end(survivors: "Child")
+      return app.test
+    }
+    #expect(try Report(Trace(tests: tests)).findings.map(\.occurrences.count) == [2])
+  }
+
   @Test(arguments: ["App.Profile.Coordinator", "Other.Cart.Coordinator"])
   func aTypeInAnotherTypeOrModuleIsAnotherBug(other: String) throws {
     let comparison = try Comparison(old: report("App.Cart.Coordinator"), new: report(other))

@@ -2,7 +2,9 @@ import NavvizTrace
 
 /// What makes two leaks the same bug, in two tests or in two builds.
 struct BugIdentity: Equatable, Sendable {
-  let fingerprint: String
+  private(set) var fingerprint: String
+  /// What the fingerprint would be if its holder were certain.
+  let fingerprintIfCertain: String
   let earlier: EarlierFingerprints
   /// Nil in a version 1 trace.
   private let qualifiedSubject: String?
@@ -17,8 +19,14 @@ struct BugIdentity: Equatable, Sendable {
     isHolderUnknown = culprit.path.isEmpty || culprit.outside?.isCertain == false
     isSurvivor = culprit.kind == .orphaned || culprit.kind == .retained
     earlier = EarlierFingerprints(of: culprit)
-    fingerprint = NavvizAnalysis.fingerprint(
-      of: [culprit.kind.rawValue, subject.uniqueTypeName] + (isHolderUnknown ? [] : Self.names(ofHopsTo: culprit)))
+    let subjectNames: [String] = [culprit.kind.rawValue, subject.uniqueTypeName]
+    fingerprintIfCertain = NavvizAnalysis.fingerprint(of: subjectNames + Self.names(ofHopsTo: culprit))
+    fingerprint = isHolderUnknown ? NavvizAnalysis.fingerprint(of: subjectNames) : fingerprintIfCertain
+  }
+
+  /// A stale pointer can make a holder uncertain in one test, though other tests have confirmed that holder.
+  mutating func confirm(ifAmong fingerprints: Set<String>) {
+    if fingerprints.contains(fingerprintIfCertain) { fingerprint = fingerprintIfCertain }
   }
 
   private static func names(ofHopsTo culprit: Culprit) -> [String] {

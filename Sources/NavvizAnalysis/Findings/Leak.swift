@@ -47,7 +47,7 @@ package struct Leak: Equatable, Sendable {
   package var mayBeReleasedLater: Bool = false
   /// The modules whose code the team can change.
   var appModules: Set<String> = []
-  let identity: BugIdentity
+  var identity: BugIdentity
   /// The subject's type with the types around it, as in `Cart.Coordinator`.
   package let displayName: String
 

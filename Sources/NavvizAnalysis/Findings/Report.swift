@@ -42,7 +42,9 @@ package struct Report: Sendable {
 
   package init(_ trace: Trace, ignoring ignoreList: IgnoreList = IgnoreList()) throws(TraceError) {
     let results = trace.tests.mapInParallel { test in Result { () throws(TraceError) in try Verdict(test) } }
-    verdicts = try results.map { result throws(TraceError) in try result.get() }
+    let separate: [Verdict] = try results.map { result throws(TraceError) in try result.get() }
+    let fingerprints: Set<String> = Set(separate.flatMap(\.leaks).map(\.fingerprint))
+    verdicts = separate.map { $0.confirmingHolders(among: fingerprints) }
     var occurrences: [String: [Finding.Occurrence]] = [:]
     for verdict in verdicts {
       for (fingerprint, leaks) in Dictionary(grouping: verdict.leaks, by: \.fingerprint) {

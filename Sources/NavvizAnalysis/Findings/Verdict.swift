@@ -53,6 +53,13 @@ package struct Verdict: Sendable {
     count(judge, leaked: leaked)
   }
 
+  /// The same verdict, with each guessed holder taken as certain that is among the fingerprints of a whole run.
+  func confirmingHolders(among fingerprints: Set<String>) -> Verdict {
+    var confirmed: Verdict = self
+    for index in leaks.indices { confirmed.leaks[index].identity.confirm(ifAmong: fingerprints) }
+    return confirmed
+  }
+
   private mutating func count(_ judge: Judge, leaked: Set<ObjectID>) {
     for state in judge.replay.states {
       let isGone: Bool = !state.object.isAlive && judge.survivors[state] == nil && !leaked.contains(state.object.id)

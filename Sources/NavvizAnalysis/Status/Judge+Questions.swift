@@ -52,7 +52,7 @@ extension Judge {
     let retained: [Culprit] = RetentionRule(survivors: survivors, replay: replay).culprits(among: pendingSurvivors)
     let culprits: [Culprit] =
       orphans.filter { pending.contains($0.state) } + retained + growth.unjudged + earlyReleases.unjudged.map(\.culprit)
-    return Set(culprits.map(\.identity.fingerprint))
+    return Set(culprits.map(\.identity.fingerprintIfCertain))
   }
 
   /// The coordinators and screens that outlive a test's teardown with no known reason, and have no verdict yet.
