@@ -19,6 +19,8 @@ def check_dependencies(targets, compiler):
     for target in targets:
         available = [defined[declared] for declared in [target, *target.dependencies]]
         unresolved = symbols(target, "--undefined-only").difference(*available)
+        # The Swift runtime has these, also where the recorder's hooks stand in for them.
+        unresolved = {symbol for symbol in unresolved if not symbol.startswith("_swift_")}
         for owner in targets:
             for symbol in sorted(unresolved & defined[owner]):
                 errors.append(f"error: {target.name} uses {symbol} of {owner.name}, and does not depend on it")

@@ -140,7 +140,7 @@ final class ReferenceGraph: ReferenceVisitor {
     if let onlyTarget, address != onlyTarget { return }
     let target: HeapNode = node(at: address)
     if let layout { target.boxLayout = layout }
-    var edge: HeapEdge = HeapEdge(source: source, hops: path.hops, collection: collection)
+    var edge = HeapEdge(source: source, hops: path.hops, collection: collection)
     edge.wrapper = path.leadingWrapper
     if case .global(let variable) = source.kind { edge.isGuess = variable.mayNotOwn }
     target.incoming.append(edge)

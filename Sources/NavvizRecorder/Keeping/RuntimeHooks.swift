@@ -31,7 +31,7 @@ package enum RuntimeHooks {
   /// Whether an object was made before or after an order. Nil if the hooks cannot tell.
   static func age(of object: NearObject, against order: Int) -> DependentAge? {
     var isExact: Bool = false
-    let latest: Int = Int(navviz_birth_time(object.address, object.typeAddress, &isExact))
+    let latest = Int(navviz_birth_time(object.address, object.typeAddress, &isExact))
     if latest == 0 { return nil }
     return latest < order ? .older : isExact ? .newer : nil
   }

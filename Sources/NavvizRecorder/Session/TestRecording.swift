@@ -11,7 +11,7 @@ final class TestRecording: @unchecked Sendable {
   private(set) lazy var registry: ObjectRegistry = ObjectRegistry(recording: self, index: session.objects)
   private(set) lazy var references: ReferenceScanner = ReferenceScanner(registry: registry, session: session)
   private(set) lazy var involvements: InvolvementRecorder = InvolvementRecorder(registry: registry, session: session)
-  private(set) lazy var dependents: DependentWatcher = DependentWatcher(heap: session.heap, paths: session.paths)
+  private(set) lazy var dependents = DependentWatcher(heap: session.heap, paths: session.paths)
   private(set) lazy var state: StateRecorder = StateRecorder(recording: self, layout: stateLayout)
   private(set) lazy var idle: IdleMonitor = IdleMonitor(recording: self)
   private(set) var isOpen: Bool = true
