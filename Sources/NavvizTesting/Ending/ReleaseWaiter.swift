@@ -42,7 +42,7 @@ final class ReleaseWaiter {
       await wait(for: overdue.subtracting(awaited), in: timeline)
       awaited.formUnion(overdue)
       guard timeline.overdue.isSubset(of: awaited) else { continue }
-      await Self.search(timeline)
+      await search(timeline)
       if timeline.overdue.isSubset(of: awaited) { break }
     }
     guard grace > 0 else { return timeline.conclude(waitedFor: []) }
@@ -58,7 +58,7 @@ final class ReleaseWaiter {
   private func hasOnlyKnownLeaks(_ timeline: Timeline) async -> Bool {
     let overdue: Set<ObjectID> = timeline.overdue
     guard !overdue.isEmpty, overdue.allSatisfy({ knownTypes.contains($0.typeName) }) else { return false }
-    await Self.search(timeline)
+    await search(timeline)
     return timeline.pendingFingerprints.isSubset(of: knownFingerprints)
   }
 
@@ -72,15 +72,15 @@ final class ReleaseWaiter {
   }
 
   /// The tests whose waits end together share one search.
-  private static func search(_ timeline: Timeline) async {
-    readyToSearch.append(timeline)
+  private func search(_ timeline: Timeline) async {
+    Self.readyToSearch.append(timeline)
     await nextTurn()
-    if readyToSearch.contains(where: { $0 === timeline }) {
-      let timelines: [Timeline] = readyToSearch
-      readyToSearch = []
+    if Self.readyToSearch.contains(where: { $0 === timeline }) {
+      let timelines: [Timeline] = Self.readyToSearch
+      Self.readyToSearch = []
       Timeline.searchForHolders(in: timelines)
     }
     // A request whose reply came during the search gets to finish before the verdict.
-    for _ in 0..<turnsAfterSearch { await nextTurn() }
+    for _ in 0..<Self.turnsAfterSearch where grace > 0 { await nextTurn() }
   }
 }
