@@ -4,6 +4,7 @@ import NavvizTrace
 final class StepLog {
   let lifespan: Timeline.Lifespan
   var phase: Step.Phase = .body
+  private(set) var freedInTeardown: Set<ObjectID> = []
   private(set) var record: TestRecord
   private(set) var hasSteps: Bool = false
   private(set) var isLastStepSettled: Bool = true
@@ -28,7 +29,11 @@ final class StepLog {
   var hasUnwrittenChanges: Bool { !unwritten.isEmpty }
 
   /// Keeps changes for the next step.
-  func add(_ changes: [Change]) { if !changes.isEmpty { unwritten += changes } }
+  func add(_ changes: [Change]) {
+    if !changes.isEmpty { unwritten += changes }
+    guard phase == .teardown else { return }
+    for case .free(let id) in changes { freedInTeardown.insert(id) }
+  }
 
   /// Writes a fact about the whole test. A test that has no steps stays out of the journal.
   func add(_ entry: JournalEntry) { if hasSteps { append(entry) } }

@@ -23,13 +23,18 @@ package final class LateWatch: @unchecked Sendable {
   /// Writes which of the objects have gone by themselves, and which have had their time.
   package func finish() {
     recorder.withSession { _ in
-      let waited: [Change] = objects.filter { $0.isAlive() }.map { .waited($0.id) }
-      let freed: [Change] = objects.filter { !$0.isAlive() }.map { .free($0.id) }
-      // While the test is open, it sees its own objects go.
+      // The test sees its own objects go until it closes, and an object must not be freed twice in a trace.
       recording.recordFrees()
-      let dependents: DependentWatcher = recording.dependents
-      recording.log.add(waited + (recording.isOpen ? dependents.takeFrees(among: dependents.all) : freed))
-      recording.log.write(Step(.update, isSettled: true), amendsLastStep: freed.isEmpty)
+      let unwritten = objects.filter { !recording.log.freedInTeardown.contains($0.id) }
+      let changes: [Change] = unwritten.compactMap { object in
+        if object.isAlive() { return .waited(object.id) }
+        return recording.isOpen ? nil : .free(object.id)
+      }
+      let freedModels: [Change] =
+        recording.isOpen ? recording.dependents.takeFrees(among: recording.dependents.all) : []
+      recording.log.add(changes + freedModels)
+      let hasFrees: Bool = objects.contains { !$0.isAlive() }
+      recording.log.write(Step(.update, isSettled: true), amendsLastStep: !hasFrees)
     }
   }
 }
