@@ -10,6 +10,7 @@ package struct Note: Equatable, Sendable {
     case cutShort = "cut-short"
     case heldByTest = "held-by-test"
     case uncalledCompletion = "uncalled-completion"
+    case unseenEnd = "unseen-end"
     case noHeap = "no-heap"
     case replayError = "replay-error"
     case noBackOut = "no-back-out"

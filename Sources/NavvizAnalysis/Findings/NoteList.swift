@@ -23,9 +23,9 @@ struct NoteList {
   }
 
   /// Adds a note for each survivor that could not be judged, unless a flow above it has the same note.
-  mutating func add(_ survivors: [Survivor], replay: Replay) {
+  mutating func add(_ survivors: [Survivor], leaked: Set<ObjectID>) {
     let statuses: [LifecycleState: Status] = Dictionary(uniqueKeysWithValues: survivors.map { ($0.state, $0.status) })
-    for survivor in survivors {
+    for survivor in survivors where !leaked.contains(survivor.object.id) {
       let name: String = survivor.object.displayName
       if survivor.status == .expected(.invalidTimer) {
         add(
@@ -37,7 +37,10 @@ struct NoteList {
       // A crash has a note of its own.
       let isCutShort: Bool = test.outcome == .crashed && (doubt == .neverJudged || doubt == .neverSettled)
       guard !isPartOfFlow, !isCutShort else { continue }
-      let fact: String = survivor.hold.map { "is still held by \($0.hops[0])" } ?? "was not freed with its screens"
+      let fact: String =
+        doubt == .screenMayRemain
+        ? "was freed before a screen that may point to it"
+        : survivor.hold.map { "is still held by \($0.hops[0])" } ?? "was not freed with its screens"
       let kind: Note.Kind = doubt == .unreadTestCase && !test.readsHeap ? .noHeap : doubt.noteKind
       add(
         kind, step: survivor.exit?.step ?? survivor.since, isUndecided: kind == .limit,
@@ -62,6 +65,23 @@ struct NoteList {
       notes.append(
         Note(
           kind: .neverShown, test: test.name, step: state.milestones.trackedStep, message: message, unshownType: type))
+    }
+  }
+
+  /// Adds a note for each flow that went with the test's local variables before `--back-out` left its screens.
+  mutating func addFlowsGoneBeforeBackOut(_ replay: Replay) {
+    let lastActionOfBody: Int = test.steps.lastIndex { $0.phase == .body && $0.isAction }.map { $0 + 1 } ?? 0
+    for screen in replay.states {
+      guard let exit = screen.placement.exit, test.steps[exit.step - 1].phase == .backOut, !exit.wasDropped,
+        let flow = screen.ownership.formerOwner, let freedStep = flow.milestones.freedStep
+      else { continue }
+      let wasMadeByTest: Bool = flow.parentage.lastParent == nil && flow.object.involvements[.madeBy] == nil
+      let wentWithBody: Bool = freedStep > lastActionOfBody && test.steps[freedStep - 1].phase == .body
+      guard wasMadeByTest, wentWithBody else { continue }
+      add(
+        .noBackOut, step: freedStep,
+        "\(flow.object.displayName) went with the test's local variables before --back-out left its screens, so its "
+          + "clean-up was not checked. Have a parent or the test case hold it.")
     }
   }
 
@@ -112,6 +132,12 @@ extension TestRecord.Gap {
         .noBackOut, true,
         "The run under --back-out ended before this test did, so its exits were not checked. Mend what ended that run."
       )
+    case .unreadRouter:
+      (
+        .unseenEnd, false,
+        "A router that was made off the main thread is read only when a driver settles, so a screen may have been missed. "
+          + "Make it on the main thread, or drive it with NavigationDriver(root:)."
+      )
     case .lostJournal:
       (
         .lostJournal, true,
@@ -127,6 +153,7 @@ extension Doubt {
     case .neverSettled: .unsettled
     case .outsideWindow: .noWindow
     case .uncalledCompletion: .uncalledCompletion
+    case .screenMayRemain, .secondMockRouter: .unseenEnd
     case .guessedOwner, .unclaimedScreen: .guess
     case .noScreenOfItsOwn: .noScreen
     case .wentWithOwner, .neverJudged: .cutShort

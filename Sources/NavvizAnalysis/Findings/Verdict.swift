@@ -47,8 +47,9 @@ package struct Verdict: Sendable {
     flows = tracer.map(marking: leaks)
     let leaked: Set<ObjectID> = Set(leaks.map(\.object))
     noteList.addReleasedLate(judge.survivors.releasedLate.map(\.state) + list.releasedAfterTest)
-    noteList.add(judge.survivors.all, replay: replay)
+    noteList.add(judge.survivors.all, leaked: leaked)
     noteList.addNeverShown(settledCoordinators.filter { !leaked.contains($0.object.id) }, replay: replay)
+    noteList.addFlowsGoneBeforeBackOut(replay)
     noteList.addGaps(replay)
     count(judge, leaked: leaked)
   }

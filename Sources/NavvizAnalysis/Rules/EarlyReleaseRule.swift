@@ -18,6 +18,7 @@ final class EarlyReleaseRule {
 
   private let replay: Replay
   private var pending: [Release] = []
+  private var doubted: [Release] = []
   private var lastAction: Int = 0
   /// The last step that shows that the test's body had not ended.
   private var lastSignOfLife: Int = 0
@@ -57,9 +58,21 @@ final class EarlyReleaseRule {
       release.hasTestGoneOn = release.hasTestGoneOn || step.wasAwaited && step.phase == .body
       guard !release.pointers.isEmpty else { return nil }
       guard release.hasTestGoneOn || release.parent?.object.isAlive == true else { return release }
-      results.append(release)
+      if release.pointers.allSatisfy(isFromUnshownWindow) { doubted.append(release) } else { results.append(release) }
       return nil
     }
+  }
+
+  /// The coordinators of the last step whose screens may never have been in sight.
+  func takeDoubted() -> [Survivor] {
+    defer { doubted = [] }
+    return doubted.map { Survivor($0.state, since: $0.step, because: .screenMayRemain) }
+  }
+
+  /// Many tests never show their only window. But nothing tells when an app hides a second one that was never shown.
+  private func isFromUnshownWindow(_ pointer: ReplayedReference) -> Bool {
+    guard let window = replay[pointer.source].placement.root, window.contents.wasNeverShown else { return false }
+    return replay.graph.roots.contains { $0.role == .window && $0.index < window.index }
   }
 
   /// The releases that a crash cut off before navigation could settle. A dangling `unowned` may be its cause.

@@ -19,7 +19,8 @@ struct HoldingPath {
   /// The shortest path to `target` from an object for which `isHolder` holds. Ties go to the fields that sort first and
   /// then to the oldest holder, so that the order of a run does not change a fingerprint.
   static func shortest(
-    to target: ReplayedObject, usesPresentation: Bool = true, through canPass: (ReplayedObject) -> Bool,
+    to target: ReplayedObject, avoiding isAvoided: (ReplayedReference) -> Bool = { _ in false },
+    through canPass: (ReplayedObject) -> Bool,
     from isHolder: (ReplayedObject) -> Bool
   ) -> HoldingPath? {
     var open: [(object: ReplayedObject, length: Int, edges: [ReplayedReference])] = [(target, 0, [])]
@@ -33,7 +34,7 @@ struct HoldingPath {
       let (object, length, edges) = open.remove(at: best)
       if !edges.isEmpty, isHolder(object) { return HoldingPath(edges: edges) }
       guard edges.isEmpty || canPass(object), closed.insert(object).inserted else { continue }
-      for edge in object.strongIncoming where usesPresentation || !edge.isPresentation {
+      for edge in object.strongIncoming where !isAvoided(edge) {
         open.append((edge.source, length + edge.path.count, [edge] + edges))
       }
     }

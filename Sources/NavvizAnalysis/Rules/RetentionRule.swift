@@ -82,7 +82,8 @@ struct RetentionRule {
     -> Culprit?
   {
     let cycle: HoldingPath? = HoldingPath.shortest(
-      to: state.object, usesPresentation: usesPresentation, through: members.contains, from: { $0 === state.object })
+      to: state.object, avoiding: { !usesPresentation && $0.isPresentation }, through: members.contains,
+      from: { $0 === state.object })
     guard let cycle else { return nil }
     // On Linux a timer can be read, so an object that keeps its own timer is in a cycle with it. The timer says more.
     let systemHolder: OutsideReference? = state.object.outsideHolders.first {

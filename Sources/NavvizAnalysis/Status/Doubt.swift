@@ -6,6 +6,8 @@ import NavvizTrace
 /// To add a reason, add a case, its evidence in `applies(to:)`, its words, and a test of its name in `DoubtTests`.
 package enum Doubt: CaseIterable, Sendable {
   case neverSettled
+  case screenMayRemain
+  case secondMockRouter
   case unclaimedScreen
   case outsideWindow
   case uncalledCompletion
@@ -20,6 +22,8 @@ package enum Doubt: CaseIterable, Sendable {
   var reason: String {
     switch self {
     case .neverSettled: "the test ended before navigation settled"
+    case .screenMayRemain: "navviz could not see whether that screen was still in use"
+    case .secondMockRouter: "a mock router of its own still lists a screen"
     case .unclaimedScreen: "it showed no screen, but one that its parent showed next may have been its own"
     case .outsideWindow: "its stack is in no window, where UIKit sends no didShow and no appearance calls"
     case .uncalledCompletion: "the mock router removed its screen and did not call the completion"
@@ -37,6 +41,8 @@ package enum Doubt: CaseIterable, Sendable {
   var advice: String {
     switch self {
     case .neverSettled: "Await settle() to get a verdict."
+    case .screenMayRemain: "If it was, keep the flow in its parent. Await settle() after showing it to get a verdict."
+    case .secondMockRouter: "If the flow is over, empty that mock's list as its screen leaves to get a verdict."
     case .unclaimedScreen: "State that screen's owner with Navviz.assign(screen:to:), or the place's `owner` closure."
     case .outsideWindow: "Make the stack a window's root to get a verdict."
     case .uncalledCompletion: "Have the mock call it, as the real router does, to get a verdict."
@@ -54,8 +60,9 @@ package enum Doubt: CaseIterable, Sendable {
     let survivor: Survivor = evidence.survivor
     let hasKnownHolder: Bool = survivor.hold != nil
     switch self {
-    case .neverSettled:
-      return survivor.wasNeverSettled
+    case .neverSettled, .screenMayRemain, .secondMockRouter:
+      // These arise from an event, which leaves no evidence in the graph.
+      return survivor.earlierDoubt == self
     case .unclaimedScreen:
       return survivor.possibleScreen != nil && !survivor.wasOpenedLater
     case .outsideWindow:
@@ -71,7 +78,7 @@ package enum Doubt: CaseIterable, Sendable {
     case .wentWithOwner:
       return survivor.wentWithOwner
     case .heldByTestDouble:
-      return evidence.pathFromTestCase?.hops.hasClosure == false && !evidence.hasHolderInApp
+      return evidence.isInTestDouble && !evidence.hasHolderInApp
     case .unreadTestCase:
       return !hasKnownHolder && evidence.isTestCaseUnread && !evidence.isInCycle
     case .unreadableMemory:

@@ -70,13 +70,16 @@ final class Evidence {
 
   /// Whether anything of the app holds it, whatever the test holds besides.
   var hasHolderInApp: Bool {
-    survivor.hold != nil || isInCycle || object.outsideHolders.contains { $0.isCertain && $0.kind != .invalidTimer }
+    let isHeldFromOutside: Bool = object.outsideHolders.contains {
+      $0.isCertain && $0.kind != .invalidTimer && !survivors.testCode.holds(by: $0.path)
+    }
+    return survivor.hold != nil || isInCycle || isHeldFromOutside
   }
 
   var isInCycle: Bool { cycle != nil || object.outsideHolders.contains { $0.kind == .cycle } }
 
   private lazy var cycle: HoldingPath? = HoldingPath.shortest(
-    to: object, usesPresentation: false, through: { [replay] in !replay[$0].isActive && !$0.belongsToTest },
+    to: object, avoiding: \.isPresentation, through: { [replay] in !replay[$0].isActive && !$0.belongsToTest },
     from: { [object] in $0 === object })
 
   var isHeldOnlyByInvalidTimer: Bool {
@@ -156,8 +159,17 @@ final class Evidence {
     }
   }
 
-  var pathFromTestCase: HoldingPath? {
-    HoldingPath.shortest(to: object, through: { [replay] in !replay[$0].isActive }, from: \.isTestCase)
+  var isInVariableOfTest: Bool { knownPaths.contains(where: survivors.testCode.endsInVariable) }
+
+  /// Whether an object that the test case or a closure of the test has keeps it in a property or a list.
+  var isInTestDouble: Bool {
+    let hold = HoldingPath.shortest(to: object, through: { [replay] in !replay[$0].isActive }, from: \.isTestCase)
+    return hold?.hops.hasClosure == false || knownPaths.contains(where: survivors.testCode.endsInSpy)
+  }
+
+  /// The paths to it, and to the containers around it.
+  private var knownPaths: [[Hop]] {
+    sequence(first: object) { $0.container }.flatMap { $0.strongIncoming.map(\.path) + $0.outsideHolders.map(\.path) }
   }
 
   var isHeldBySpy: Bool {

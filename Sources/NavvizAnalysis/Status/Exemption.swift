@@ -43,7 +43,7 @@ package enum Exemption: CaseIterable, Sendable {
     case .olderModel: "the app had it before its screen"
     case .cachedModel: "a collection keeps it, and no more like it have piled up"
     case .eventSource: "it is a source of events, and only the token of a subscription to it holds it"
-    case .heldByTestCase: "a property of the test case holds it"
+    case .heldByTestCase: "a property or a variable of the test holds it"
     case .heldBySpy: "only a mock router holds it"
     case .invalidTimer: "only an invalidated timer holds it, as happens on Linux"
     case .partOfExcused: "something that is kept on purpose holds it"
@@ -100,7 +100,7 @@ package enum Exemption: CaseIterable, Sendable {
     case .eventSource:
       return survivor.isModel && evidence.isHeldOnlyByItsTokens
     case .heldByTestCase:
-      return evidence.isInPropertyOfTestCase && !evidence.hasHolderInApp
+      return (evidence.isInPropertyOfTestCase || evidence.isInVariableOfTest) && !evidence.hasHolderInApp
     case .heldBySpy:
       // The real router would have called the completion that breaks an open flow's cycle.
       return evidence.isHeldBySpy && (evidence.wasOpenAtEnd || !evidence.hasHolderInApp)

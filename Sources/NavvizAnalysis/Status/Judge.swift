@@ -18,6 +18,7 @@ package final class Judge {
 
   private let guesses: GuessTracker
   private let unstarted: UnstartedFlows
+  private let unseenEnds: UnseenEnds
   /// The live survivors that have no reason to be alive, and no verdict yet.
   private(set) var pending: Set<LifecycleState> = []
 
@@ -28,6 +29,7 @@ package final class Judge {
     growth = GrowthRule(replay: replay)
     guesses = GuessTracker(replay: replay)
     unstarted = UnstartedFlows(replay: replay)
+    unseenEnds = UnseenEnds(replay: replay)
   }
 
   /// The status of an object that is alive.
@@ -45,7 +47,8 @@ package final class Judge {
     earlyReleases.observe()
     growth.observe()
     survivors.observe()
-    for survivor in unstarted.observe() where survivors[survivor.state] == nil { survivors.add(survivor) }
+    let doubted: [Survivor] = unseenEnds.observe() + earlyReleases.takeDoubted()
+    for survivor in unstarted.observe() + doubted where survivors[survivor.state] == nil { survivors.add(survivor) }
     for state in replay.started + replay.arrived + replay.effects.freed.map({ replay[$0] }) where !pending.isEmpty {
       pending.remove(state)
     }

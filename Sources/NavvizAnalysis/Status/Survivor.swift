@@ -23,8 +23,8 @@ final class Survivor {
   var holderExitStep: Int?
   /// Whether it was freed just after a flow above it or the whole app, and so perhaps not by itself.
   var wentWithOwner: Bool = false
-  /// Whether the test ended its app before navigation had settled after the exit.
-  var wasNeverSettled: Bool = false
+  /// The doubt with which it became a survivor, if it would not be one otherwise.
+  private(set) var earlierDoubt: Doubt?
   /// Whether it has had its verdict, which nothing that happens later changes.
   var isJudged: Bool = false
 
@@ -35,6 +35,12 @@ final class Survivor {
     flowsAbove = (holder ?? state).formerFlowsAbove
     flowsHolding = holder.map { [$0] + $0.flowsAbove } ?? state.flowsAbove
     status = .overdue(since: exit?.step ?? since)
+  }
+
+  convenience init(_ state: LifecycleState, since: Int, because doubt: Doubt) {
+    self.init(state, since: since)
+    earlierDoubt = doubt
+    status = .unknown(doubt)
   }
 
   var object: ReplayedObject { state.object }

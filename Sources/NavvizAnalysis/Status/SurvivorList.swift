@@ -6,7 +6,7 @@ import NavvizTrace
 /// still judged in linear time.
 final class SurvivorList {
   private let replay: Replay
-  private let testName: String
+  let testCode: TestCode
   private var survivors: [LifecycleState: Survivor] = [:]
   private var aliveByType: [String: [LifecycleState: Survivor]] = [:]
   /// For each object, the survivors whose path runs through it.
@@ -23,7 +23,7 @@ final class SurvivorList {
   private(set) var releasedLate: [Survivor] = []
 
   init(replay: Replay, testName: String) {
-    self.testName = testName
+    testCode = TestCode(testName: testName)
     self.replay = replay
   }
 
@@ -65,7 +65,8 @@ final class SurvivorList {
     if survivor.status.isExpected, survivor.hold?.holder?.isAlive == false { survivor.hold = nil }
     guard survivor.holderExitStep == nil, replay.step.phase != .teardown else { return }
     survivor.hold = HoldingPath.shortest(
-      to: survivor.object, through: { !$0.belongsToTest && !isKeptOnPurpose($0) },
+      to: survivor.object, avoiding: { testCode.holds(by: $0.path) },
+      through: { !$0.belongsToTest && !isKeptOnPurpose($0) },
       from: { $0 !== survivor.object && isHolderInUse($0) })
     for reference in survivor.hold?.edges ?? [] { heldThrough[reference.source, default: []].append(survivor.state) }
   }
@@ -134,10 +135,7 @@ final class SurvivorList {
       if let survivor = survivors[state] {
         if !survivor.isJudged || survivor.status.isExpected { recordFree(of: survivor) }
       } else if finishedSinceSettling.contains(state), endsApp, state.use.exit?.step != replay.number {
-        let survivor = Survivor(state, since: replay.number)
-        survivor.wasNeverSettled = true
-        survivor.status = .unknown(.neverSettled)
-        add(survivor)
+        add(Survivor(state, since: replay.number, because: .neverSettled))
       }
     }
   }
@@ -187,18 +185,12 @@ final class SurvivorList {
     for survivor in survivors.values where survivor.wentWithOwner && wentWithBody(survivor) {
       // A task that the owner's `deinit` has cancelled lets go a moment later too, but a search finds such a task.
       let hasNoOtherHolder: Bool =
-        survivor.object.wasSearchedFor && survivor.object.outsideHolders.allSatisfy(isFrameOfTest)
+        survivor.object.wasSearchedFor && survivor.object.outsideHolders.allSatisfy(testCode.isOwnFrame)
       let outlivedOwner: Bool = survivor.state.milestones.freedStep ?? 0 > ownerEndStep(of: survivor)
       if ownerEndStep(of: survivor) <= replay.lastSettled || outlivedOwner && hasNoOtherHolder {
         remove(survivor.state)
       }
     }
-  }
-
-  /// Whether a holder is the test's own function, suspended at an `await`.
-  private func isFrameOfTest(_ holder: OutsideReference) -> Bool {
-    let function: Substring = testName.split(separator: "/").last?.prefix { $0 != "(" } ?? ""
-    return holder.path.first.map { $0.type.contains(".\(function)(") && !$0.type.contains("closure in") } ?? false
   }
 
   // MARK: Keeping paths up to date

@@ -80,7 +80,14 @@ final class CaptureList {
       slots += capture.slots.map { (dependsOnPack ? $0.inside(.pack) : $0).nested(at: offset) }
       end = offset + capture.size
     }
-    return ObjectLayout(.fixed(slots))
+    return ObjectLayout(.fixed(isBoxOfVariable ? slots.map { $0.nested(at: 0, under: .capturedVariable) } : slots))
+  }
+
+  /// A closure that captures one `var` has its box for a context. A lone constant that is an optional object or a
+  /// collection would be the context itself.
+  private var isBoxOfVariable: Bool {
+    guard captures.count == 1, !isGeneric, let name: String = captures.first?.text else { return false }
+    return name.hasSuffix("Sg") || ["Say", "SDy", "Shy"].contains(where: name.hasPrefix)
   }
 
   /// A captured pack is a tuple, which the runtime cannot resolve. So its pattern is resolved once for each element.
@@ -121,7 +128,8 @@ final class CaptureList {
       return ([Slot(ownership == .weak ? .weak : .unowned)], size, word)
     }
     let isBox = name.text.hasSuffix("Xx") || name.text.hasSuffix("XX")
-    if isBox || name.isGenericClass { return ([Slot(.strong)], word, word) }
+    if isBox { return ([Slot(.strong).nested(at: 0, under: .capturedVariable)], word, word) }
+    if name.isGenericClass { return ([Slot(.strong)], word, word) }
     if isClassBoundParameter(name) { return ([Slot(.strong)], word, word) }
     if name.text.hasSuffix("XMt") { return ([], 0, 1) }
     if name.text.hasSuffix("XMT") { return ([], word, word) }

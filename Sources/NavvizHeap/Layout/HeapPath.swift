@@ -10,7 +10,7 @@ package struct FieldHop: Hashable, Sendable {
   package var isCollection: Bool = false
   /// Whether that collection is a dictionary.
   package var isKeyed: Bool = false
-  /// Whether the field is a `var` that is not `lazy`. Nil for a closure.
+  /// Whether the field is a `var` that is not `lazy`. For a closure it is nil, unless the capture is a `var`.
   package var isVariable: Bool?
   /// Whether the field belongs to a struct, and so to the object of an earlier hop.
   package var isInline: Bool = false
@@ -29,6 +29,10 @@ package struct FieldHop: Hashable, Sendable {
   package var wrapper: String?
 
   static let closure: FieldHop = FieldHop(type: "closure", declaringType: "closure", field: nil)
+
+  /// The box in which a closure shares a variable with the code around it.
+  static let capturedVariable: FieldHop = FieldHop(
+    type: "closure", declaringType: "closure", field: nil, isVariable: true)
 
   static func closure(calling function: UInt) -> FieldHop {
     var hop: FieldHop = .closure
@@ -58,6 +62,7 @@ extension [FieldHop] {
       // Thunks and boxes put one context inside another, where the author wrote a single closure.
       if hop.field == nil, let last, last.field == nil {
         self[count - 1].functions += hop.functions
+        self[count - 1].isVariable = hop.isVariable
         self[count - 1].isGuessed = last.isGuessed || hop.isGuessed
         self[count - 1].wrapper = last.wrapper ?? hop.wrapper
       } else {

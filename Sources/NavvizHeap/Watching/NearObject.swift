@@ -24,6 +24,11 @@ extension HeapReader {
       && navviz_counts(object.address, true).is_alive
   }
 
+  /// How many bytes an object's header and stored properties take.
+  package static func instanceSize(of object: AnyObject) -> Int {
+    navviz_instance_size(Metadata(type(of: object)).address)
+  }
+
   /// The number of strong references to the Swift object at an address.
   package func strongCount(ofObjectAt address: UInt) -> Int { navviz_counts(address, true).strong }
 

@@ -61,6 +61,7 @@ struct HierarchyReader {
       }
       if tracked.role == .window {
         if !layout.isHidden { tracked.placement.wasVisible = true }
+        layout.wasNeverShown = !tracked.placement.wasVisible
         layout.isHidden = layout.isHidden && tracked.placement.wasVisible
         layout.isDisconnected = tracked.placement.isDisconnected
       }

@@ -22,7 +22,7 @@ package enum UIKitObserver {
 #if canImport(UIKit)
   extension UIKitObserver {
     static let skippedTypes: [Any.Type] = []
-    static let emulatesZeroedWeakReferences: Bool = false
+    static func clearsWeakReferences(to object: AnyObject) -> Bool { type(of: object) is NSObject.Type }
     private static let pacesTurns: Bool = true
 
     static func install() {
@@ -53,7 +53,7 @@ package enum UIKitObserver {
     /// UIKit's own references are read through its public API, on both platforms alike.
     static let skippedTypes: [Any.Type] =
       [ControllerLinks.self] + (UIKitEmulation.opaqueViews.isEnabled ? viewTypes : [])
-    static let emulatesZeroedWeakReferences: Bool = UIKitEmulation.zeroedWeakReferences.isEnabled
+    static func clearsWeakReferences(to _: AnyObject) -> Bool { UIKitEmulation.zeroedWeakReferences.isEnabled }
     private static let pacesTurns: Bool = UIKitEmulation.fewerSignals.isEnabled
 
     private static let emulatesAutorelease: Bool = UIKitEmulation.autorelease.isEnabled

@@ -23,6 +23,8 @@ final class TrackedObject {
   let weakKey: UInt
   /// Never read, so that the key is not reused, and dangling weak references can still be matched to it.
   private let keyHolder: WeakHandle
+  /// Whether the weak references to it are cleared as it goes, so that they no longer say what they pointed to.
+  let losesWeakReferences: Bool
   /// When it was first seen, among all objects and tests of the process.
   let order: Int
 
@@ -71,6 +73,7 @@ final class TrackedObject {
     handle = WeakHandle(object)
     keyHolder = WeakHandle(object)
     weakKey = handle.weakKey
+    losesWeakReferences = UIKitObserver.clearsWeakReferences(to: object)
     self.role = role
     self.order = order
   }

@@ -54,7 +54,8 @@ final class ReferenceScanner {
   /// Finds the weak references to coordinators that have just been freed. One that was set after the last sample would
   /// otherwise never be seen.
   func readLastPointers(to freed: [TrackedObject]) -> [Change] {
-    guard readsHeap, !freed.isEmpty, !UIKitObserver.emulatesZeroedWeakReferences else { return [] }
+    let freed: [TrackedObject] = freed.filter { !$0.losesWeakReferences }
+    guard readsHeap, !freed.isEmpty else { return [] }
     let screens = registry.objects.filter {
       $0.role == .screen && !$0.isState && $0.placement.container != nil && !$0.handle.isFreed
     }

@@ -22,11 +22,12 @@ final class TestRecording: @unchecked Sendable {
   let accesses: AccessClassifier
   /// Nil if the app cannot be kept past the test's body.
   let keeper: AppKeeper?
-  let writeWatch = WriteWatch()
+  let accessWatch = AccessWatch()
 
   private let stateLayout: StateLayout
   private let hierarchy: HierarchyReader
   private let roots = RootFinder()
+  private var danglingPointers = DanglingPointerFinder()
   private var builders = AppBuilders()
   /// Whether the last settled state left anything to be judged beside the live app.
   private var needsLiveApp: Bool = false
@@ -174,7 +175,11 @@ final class TestRecording: @unchecked Sendable {
     guard isOpen, !registry.objects.isEmpty else { return }
     recordFrees()
     sample()
-    if isSettled, log.phase != .teardown { add(dependents.takeChanges(in: registry)) }
+    if isSettled, log.phase != .teardown {
+      add(dependents.takeChanges(in: registry))
+      let screens: [TrackedObject] = state.routers.isEmpty ? [] : registry.objects
+      add(danglingPointers.takeChanges(among: screens, heap: session.heap))
+    }
     let changesLastStep = isSettled != log.isLastStepSettled || wasAwaited && !log.wasLastStepAwaited
     guard log.hasUnwrittenChanges || changesLastStep else { return }
     let step = Step(.update, isSettled: isSettled, wasAwaited: wasAwaited)
@@ -205,6 +210,7 @@ final class TestRecording: @unchecked Sendable {
     let tearsDownApp = wasTearingDownApp || freed.contains(where: registry.isMainstayOfApp)
     if !tearsDownApp, log.phase != .teardown {
       dependents.watch(objectsOf: freed, lastReadingOrder: references.lastReadingOrder)
+      if session.configuration.readsHeap { add(danglingPointers.add(coordinators)) }
     }
     add(registry.remove(freed))
 
@@ -295,7 +301,7 @@ final class TestRecording: @unchecked Sendable {
   func recordBodyEnd() {
     guard isOpen, !hasBodyEnded else { return }
     hasBodyEnded = true
-    writeWatch.watch([])
+    accessWatch.watch([])
     guard log.hasSteps, log.phase == .body else { return }
     references.wakeDormantObjects()
     recordFrees()

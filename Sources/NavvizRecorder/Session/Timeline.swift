@@ -143,8 +143,9 @@ package final class Timeline: @unchecked Sendable {
 
   /// Called before the test's code makes an access, on any thread, while some test keeps its app or watches a router.
   func recordAccess(_ access: NavvizAccess, at address: UInt) {
-    if access == .write, recording.writeWatch.isWatching(address), !HeapReader.isPropertyBeingAccessed {
-      recorder.handleEvent { _ in recording.state.readAll(isAwaited: false) }
+    let isOfProperty: Bool = access == .read || access == .write
+    if isOfProperty, let router = recording.accessWatch.router(around: address), !HeapReader.isPropertyBeingAccessed {
+      recorder.handleEvent { _ in recording.state.willAccess(routerAt: router, isWrite: access == .write) }
     }
     guard let keeper = recording.keeper, keeper.hasLostAnOwner else { return }
     let source: AccessSource = recording.accesses.source(of: access)

@@ -35,6 +35,7 @@ final class FlowMatcher {
     defer { candidates = [] }
     for place in places.inOrderOfWrites { matchMadeBeforeWrite(in: place, unreadWrites: unread.made) }
     let unannounced: [StatePlace] = places.filter { $0.write == nil }
+    for router in unannounced.compactMap(\.router) { candidates.removeAll { isMadeAheadOfUse($0, by: router) } }
     for router in unannounced.compactMap(\.router) {
       matchInOrder(unannounced.filter { $0.router === router }) {
         $0.involvements.coordinators[.madeBy]?.last === router.tracked
@@ -102,6 +103,12 @@ final class FlowMatcher {
   private func give(_ candidate: TrackedObject, to entry: StateEntry) {
     entry.flow = StateEntry.Flow(coordinator: candidate, evidence: .madeWith)
     candidates.removeAll { $0 === candidate }
+  }
+
+  /// Whether another call than the one that showed a screen has put a coordinator into a property of the router.
+  private func isMadeAheadOfUse(_ coordinator: TrackedObject, by router: StateRouter) -> Bool {
+    guard let writer = router.unannouncedWriter, !wasMade(coordinator, inSameCallAs: writer) else { return false }
+    return registry.recording.references.path(to: coordinator, from: router.tracked)?.first?.isCollection == false
   }
 
   private func wasMadeInInitializer(_ coordinator: TrackedObject) -> Bool {

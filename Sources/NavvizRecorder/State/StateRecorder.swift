@@ -73,7 +73,7 @@ final class StateRecorder: @unchecked Sendable {
 
   func close() {
     routers = []
-    recording.writeWatch.watch([])
+    recording.accessWatch.watch([])
     layout.update([])
   }
 
@@ -92,27 +92,61 @@ final class StateRecorder: @unchecked Sendable {
     while position < routers.count {
       let router: StateRouter = routers[position]
       position += 1
-      guard isAwaited || router.tracked.wasTrackedOnMainThread, !router.tracked.isDormant, let object = router.object
-      else { continue }
+      guard !router.tracked.isDormant, let object = router.object else { continue }
+      guard isAwaited || router.tracked.wasTrackedOnMainThread else {
+        if hasNewCoordinator, !router.isDriven { recording.log.add(.gap(.unreadRouter)) }
+        continue
+      }
       for place in router.places { read(place, of: object) }
       places += router.places
     }
     record(places, unread: UnreadWrites())
+    for router in routers { router.unannouncedWriter = nil }
   }
 
   /// Says that navigation has settled, so a coordinator that has no screen by now was made ahead of use.
   func settle() {
     settledOrder = session.objects.nextOrder()
-    if hasNewCoordinator { recording.writeWatch.watch([]) }
+    if !routers.isEmpty { recording.accessWatch.watch([]) }
     hasNewCoordinator = false
   }
 
   func recordNewCoordinator() {
-    let real: [StateRouter] = routers.filter { !$0.isMock }
-    guard !real.isEmpty else { return }
-    hasNewCoordinator = true
-    recording.writeWatch.watch(
-      real.filter { $0.object.map(ChangeListener.announcesWrites) == false }.map(\.tracked.address))
+    guard !routers.isEmpty else { return }
+    if routers.contains(where: { !$0.isMock }) { hasNewCoordinator = true }
+    recording.accessWatch.watch(routersToWatch)
+  }
+
+  private var routersToWatch: [AnyObject] {
+    routers.compactMap(\.object).filter { !ChangeListener.announcesWrites($0) }
+  }
+
+  /// Called before code reads or writes a property of a router that announces nothing.
+  func willAccess(routerAt address: UInt, isWrite: Bool) {
+    guard MainThread.isCurrent, let router = routers.first(where: { $0.tracked.address == address }) else { return }
+    if router.isMock { return willAccess(mock: router) }
+    guard isWrite else { return }
+    readAll(isAwaited: false)
+    router.unannouncedWriter = currentFrames
+  }
+
+  /// A mock is read when the test turns to it, as to call a completion. In one of its own methods it is half written.
+  private func willAccess(mock router: StateRouter) {
+    let isInCall: Bool = currentFrames.contains { frame in
+      frame.receiver == router.tracked.address || session.functions.coordinatorClass(of: frame.call) != nil
+    }
+    guard !isInCall else {
+      // The test may end a new flow before anything else is read, so this is the moment to see what holds the flow.
+      recording.readAll()
+      return recording.flush()
+    }
+    readAll(isAwaited: true)
+    // From here on the test may change the mock's lists one after the other.
+    if router.hasOpenScreens { recording.accessWatch.watch(routersToWatch.filter { $0 !== router.object }) }
+  }
+
+  private var currentFrames: [AppFrame] {
+    Array(session.functions.appFrames(of: CallStack()).drop(while: \.call.isAccessor))
   }
 
   private func read(_ place: StatePlace, of router: AnyObject) {
@@ -134,7 +168,7 @@ final class StateRecorder: @unchecked Sendable {
     guard recording.isOpen, recording.log.phase != .teardown, let router = place.router?.object else { return }
     if MainThread.isCurrent, !HeapReader.isPropertyBeingAccessed {
       read(place, of: router)
-      let frames: [AppFrame] = Array(session.functions.appFrames(of: CallStack()).drop(while: \.call.isAccessor))
+      let frames: [AppFrame] = currentFrames
       let others: [StatePlace] = routers.flatMap(\.places).filter { $0 !== place }
       record([place], unread: UnreadWrites(made: others.compactMap(\.write), next: (place, frames)))
       place.write = StatePlace.Write(order: session.objects.nextOrder(), frames: frames)

@@ -14,6 +14,8 @@ final class StateRouter {
   weak var hostEntry: StateEntry?
   weak var hostController: TrackedObject?
   var wasEverHosted: Bool = false
+  /// The call that has written to it since it was last read, if it announces nothing and that call was seen.
+  var unannouncedWriter: [AppFrame]?
   /// Keeps an `ObservableObject` telling of its changes.
   var subscription: AnyObject?
 

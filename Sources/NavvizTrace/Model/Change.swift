@@ -35,6 +35,8 @@ package enum Change: Equatable, Sendable {
   case ignoresAppearance(ObjectID)
   /// Another screen arrived between the making of this one and its own arrival.
   case prepared(ObjectID)
+  /// A screen may have pointed to a coordinator that was freed before that pointer could be read.
+  case dangling(ObjectID, to: ObjectID)
   /// UIKit refused to present a controller.
   case refused(ObjectID)
   /// A mock router has removed a screen, and has not called the completion that it saved for it.

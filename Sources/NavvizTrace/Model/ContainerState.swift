@@ -15,6 +15,8 @@ package struct ContainerState: Equatable, Sendable {
   package var hidesBack: Bool = false
   /// Whether a window that was visible has been hidden.
   package var isHidden: Bool = false
+  /// Whether a window has been hidden since it was made, as on UIKit until it is shown.
+  package var wasNeverShown: Bool = false
   /// Whether a window's scene has been disconnected.
   package var isDisconnected: Bool = false
 

@@ -70,7 +70,7 @@ package struct Hop: Hashable, Sendable, CustomStringConvertible {
   package let isInTypeEraser: Bool
   /// Whether the collection is a dictionary.
   package var isKeyed: Bool = false
-  /// Nil for what is no property, and in a trace of version 1 or 2.
+  /// Nil in a trace of version 1 or 2. A closure has it only if the path goes on through a captured `var`.
   package var mutability: Mutability?
   package var holder: HolderKind?
   /// The declaring type with its module and the types around it. For a closure or an outside holder, only the module.

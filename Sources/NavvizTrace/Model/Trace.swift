@@ -67,6 +67,8 @@ package struct TestRecord: Equatable, Sendable {
     case unfinishedBackOut
     /// The run under `--back-out` ended before the test did, so the steps are from a run without.
     case lostBackOut
+    /// A router that was made off the main thread was not read while it may have had a screen.
+    case unreadRouter
     /// The test's process could not write all of its journal.
     case lostJournal
   }

@@ -10,6 +10,7 @@ package final class ObjectGraph {
     package var reparented: [ReplayedObject] = []
     /// The dependents whose screen or coordinator was freed.
     package var leftBehind: [ReplayedObject] = []
+    package var dangling: [(screen: ReplayedObject, coordinator: ReplayedObject)] = []
     package var assigned: [ReplayedObject] = []
     package var expected: [(screen: ReplayedObject, container: ReplayedObject)] = []
     /// The objects whose layout changed, each with its layout before.
@@ -126,6 +127,8 @@ package final class ObjectGraph {
     case .prepared(let id):
       let object = try liveObject(id)
       object.wasPrepared = true
+    case .dangling(let id, let coordinator):
+      effects.dangling.append((try object(id), try object(coordinator)))
     case .refused(let id):
       // It no longer stands in for a window.
       let object = try liveObject(id)

@@ -145,6 +145,7 @@ package struct TraceWriter {
     case .state(let id, let router): begin("state", id, to: router)
     case .uncalled(let id): begin("uncalled", id)
     case .prepared(let id): begin("prepared", id)
+    case .dangling(let id, let coordinator): begin("dangling", id, to: coordinator)
     case .refused(let id): begin("refused", id)
     case .unread(let id, let path):
       begin("unread", id)
@@ -170,6 +171,7 @@ package struct TraceWriter {
     add("delegate", layout.delegate)
     add("hidesBack", if: layout.hidesBack)
     add("hidden", if: layout.isHidden)
+    add("neverShown", if: layout.wasNeverShown)
     add("disconnected", if: layout.isDisconnected)
   }
 

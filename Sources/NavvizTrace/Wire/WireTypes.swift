@@ -102,7 +102,7 @@ private struct WireChange: Decodable {
   private enum CodingKeys: String, CodingKey {
     case op, id, to, role, kind, inherited, carried, coordinators, name, reusable, strength, path
     case type, uncertain, property, mock, age
-    case children, visible, selected, titles, presented, sheet, delegate, hidesBack, hidden, disconnected
+    case children, visible, selected, titles, presented, sheet, delegate, hidesBack, hidden, neverShown, disconnected
   }
 
   /// Nil for a kind of change that a later version added.
@@ -151,6 +151,7 @@ private struct WireChange: Decodable {
     case "state": model = try .state(container.name(.id), of: container.name(.to))
     case "uncalled": model = try .uncalled(container.name(.id))
     case "prepared": model = try .prepared(container.name(.id))
+    case "dangling": model = try .dangling(container.name(.id), to: container.name(.to))
     case "refused": model = try .refused(container.name(.id))
     case "searched": model = try .searched(container.name(.id))
     default:
@@ -175,6 +176,7 @@ private struct WireChange: Decodable {
     contents.delegate = try container.optionalName(.delegate)
     contents.hidesBack = try container.flag(.hidesBack)
     contents.isHidden = try container.flag(.hidden)
+    contents.wasNeverShown = try container.flag(.neverShown)
     contents.isDisconnected = try container.flag(.disconnected)
     return contents
   }

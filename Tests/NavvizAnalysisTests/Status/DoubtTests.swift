@@ -26,6 +26,28 @@ struct DoubtTests {
       app.open("Child", showing: "Detail")
       app.pop()
       app.end()
+    case .screenMayRemain:
+      app.state(.layout(app.declare("Overlay", as: .window), unshownWindow(showing: app.declare("Detail"))))
+      app.open("Child", showing: "Banner")
+      app.hold("Detail", "delegate", "Child", .weak)
+      app.state(.owner("Detail#1", "Child#1"))
+      app.pop()
+      app.free("Child")
+      app.settle()
+    case .secondMockRouter:
+      for spy in ["Spy", "OwnSpy"] {
+        app.state(.router(app.declare(spy, as: .root), isMock: true))
+        app.state(.state(app.declare(spy + "Sheets", as: .window), of: app.id(spy)))
+      }
+      app.push("Home", on: "SpySheets")
+      app.create("Child")
+      app.hold("Parent", "children[]", "Child")
+      app.hold("Detail", "delegate", "Child", .weak)
+      app.push("Detail", on: "OwnSpySheets")
+      app.push(app.declare("Wrapper", as: .container(.stack)), on: "SpySheets")
+      app.settle()
+      app.pop(from: "SpySheets")
+      app.settle()
     case .unclaimedScreen:
       app.show([])
       app.create("Maker")
@@ -84,6 +106,12 @@ struct DoubtTests {
     case .neverJudged:
       finishChild(in: app)
     }
+  }
+
+  private func unshownWindow(showing screen: ObjectID) -> ContainerState {
+    var window = ContainerState(children: [screen], visible: [screen])
+    window.wasNeverShown = true
+    return window
   }
 
   private func finishChild(in app: HandBuiltTrace) {

@@ -1,0 +1,36 @@
+import NavvizHeap
+import NavvizTrace
+
+/// Finds the screens that may point to a coordinator which went before they could be read.
+///
+/// A router's screens are first seen some time after they were shown, and Objective-C clears a weak reference at once.
+struct DanglingPointerFinder {
+  /// The coordinators that were freed since navigation last settled. Each still has the key of its weak references.
+  private var freed: [TrackedObject] = []
+
+  /// Takes in some coordinators that have just been freed, and returns the screens whose pointers to them are lost.
+  mutating func add(_ coordinators: [TrackedObject]) -> [Change] {
+    let children: [TrackedObject] = coordinators.filter { $0.involvements.coordinators[.madeBy] != nil }
+    freed += children
+    return children.filter(\.losesWeakReferences).flatMap { child in
+      child.screens.filter { $0.recording != nil && $0.placement.container != nil }.map {
+        Change.dangling($0.id, to: child.id)
+      }
+    }
+  }
+
+  /// The routers' screens that point to one of the freed coordinators, which are then forgotten.
+  mutating func takeChanges(among objects: [TrackedObject], heap: HeapReader) -> [Change] {
+    defer { freed = [] }
+    guard let oldest: Int = freed.map(\.order).min() else { return [] }
+    return objects.filter { $0.role == .screen && $0.order > oldest }.flatMap { screen in
+      let scans: [HeapScan] =
+        screen.references.scan.map { [$0] }
+        ?? screen.objectsInValue.filter(heap.mayBeAlive).map {
+          heap.scan($0.address, .near, to: TrackedAddresses { _ in false })
+        }
+      let keys: Set<UInt> = Set(scans.flatMap(\.nonOwning).filter { $0.strength == .weak }.map(\.key))
+      return freed.filter { keys.contains($0.weakKey) }.map { Change.dangling(screen.id, to: $0.id) }
+    }
+  }
+}
