@@ -78,7 +78,8 @@ let package: Package = Package(
     .target(
       name: "NavvizExport", dependencies: ["NavvizAnalysis", "NavvizTrace", "CGraphviz"],
       resources: [
-        "viewer.html", "viewer.css", "state.js", "stage.js", "source.js", "overview.js", "details.js", "timeline.js",
+        "viewer.html", "viewer.css", "state.js", "stage.js", "source.js", "findings.js", "overview.js", "details.js",
+        "timeline.js",
         "main.js",
       ]
       .map { .embedInCode("Viewer/Page/\($0)") },

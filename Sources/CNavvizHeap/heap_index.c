@@ -2,9 +2,8 @@
 #include "platform.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
-// A larger block is taken for data. The limit on pointers bounds the index at under a gigabyte.
-enum { LARGEST_BLOCK = 64 << 20, POINTER_LIMIT = 1 << 25 };
 // An enum keeps its case in the other bits of a reference.
 #define ADDRESS_BITS ((uintptr_t)0x00FFFFFFFFFFFFF8)
 
@@ -50,7 +49,15 @@ typedef struct {
   NavvizHeapIndex *index;
   Window window;
   uintptr_t lowest, highest, task_type;
+  size_t pointer_limit;
 } Scan;
+
+// The index may take a quarter of the machine's memory. Each pointer needs an entry, a link and up to two buckets.
+static size_t pointer_limit(void) {
+  size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+  size_t limit = memory / 4 / (sizeof(Pointer) + 3 * sizeof(uint32_t));
+  return limit < UINT32_MAX ? limit : UINT32_MAX - 1;
+}
 
 // Returns false if the index is full. A block that has gone meanwhile is no failure.
 static bool scan_block(Scan *scan, NavvizBlock block) {
@@ -65,7 +72,7 @@ static bool scan_block(Scan *scan, NavvizBlock block) {
     if (location == block.start && *word == NAVVIZ_OWN_BLOCK_MARK) return true;
     uintptr_t stop = end < window->end ? end : window->end;
     size_t needed = list->count + (stop - location) / sizeof *word + 1;
-    if (needed > POINTER_LIMIT) return false;
+    if (needed > scan->pointer_limit) return false;
     bool has_room = needed * sizeof(Pointer) <= list->capacity_in_bytes;
     if (!has_room && !navviz_list_reserve(list, needed * sizeof(Pointer))) return false;
     for (; location < stop; location += sizeof *word, word++) {
@@ -83,8 +90,9 @@ static void find_pointers(NavvizHeapIndex *index) {
   const NavvizBlock *blocks = index->blocks.items, *last = blocks + index->blocks.count - 1;
   Scan scan = {.index = index, .lowest = blocks->start, .highest = last->start + last->size};
   scan.task_type = navviz_task_type();
+  scan.pointer_limit = pointer_limit();
   for (const NavvizBlock *block = blocks; block <= last; block++) {
-    if (block->size > LARGEST_BLOCK || !scan_block(&scan, *block)) index->is_complete = false;
+    if (!scan_block(&scan, *block)) index->is_complete = false;
   }
   navviz_list_free(&scan.window.copy);
 }

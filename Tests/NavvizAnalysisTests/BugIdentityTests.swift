@@ -71,7 +71,7 @@ struct BugIdentityTests {
     ]
     app.state(.reference(Reference(from: "Child#1", to: "Child#1", path: path)))
     app.end(survivors: "Child")
-    #expect(try Verdict(app.test).leaks.map(\.suspectIndex) == [2])
+    #expect(try Verdict(app.test).leaks.map(\.advice[0].suspectLink) == [2])
   }
 
   @Test(arguments: [true, false]) func whatTheCountDoesNotConfirmMayHoldIt(isCertain: Bool) throws {

@@ -125,7 +125,7 @@ struct HolderNamingTests {
     #expect(
       bySingleton.pathText
         == "static EventLog.shared → EventLog.listeners → closure in FeedFlow.subscribe(by:isWeak:) → FeedFlow")
-    #expect(bySingleton.suspectIndex == 2)
+    #expect(bySingleton.advice[0].suspectLink == 2)
     #expect(byStatic.fingerprint != bySingleton.fingerprint)
     #expect(byStatic.firstReleaseFingerprint == stableHash("retained|FeedFlow"))
     #expect(bySingleton.firstReleaseFingerprint == byStatic.firstReleaseFingerprint)

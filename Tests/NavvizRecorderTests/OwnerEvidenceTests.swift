@@ -185,6 +185,6 @@ struct OwnerEvidenceTests {
       try await home.user.swipeDown()
     }
     let leaks = try Verdict(test).leaks
-    #expect(leaks.map { leak in leak.suspectIndex.map { leak.path[$0].description } } == ["OwnScreen.held"])
+    #expect(leaks.map(\.suspect?.description) == ["OwnScreen.held"])
   }
 }

@@ -53,7 +53,7 @@ struct ViewModelTests {
     (.sleep, "a sleeping task, in its property `updates`", "cancel `updates`"),
     (.continuation, "a task whose continuation nobody resumes", "Resume "),
     (.timer, "a timer, in its property `timer`", "invalidate `timer`"),
-    (.observer, "a notification observer, in its property `token`", "pass `token` to removeObserver"),
+    (.observer, "a notification observer, in its property `token`", "pass `token` to `removeObserver`"),
   ])
   func oneThatOutlivesItsScreenIsRetained(way: Subscriber.Way, holder: String, fix: String) async throws {
     let leaks = try await verdict(way, isWeak: false).leaks

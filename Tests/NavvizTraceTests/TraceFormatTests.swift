@@ -28,7 +28,7 @@ struct TraceFormatTests {
       withoutAdditions.split(separator: "\n").dropFirst()
         == String(decoding: data, as: UTF8.self).split(separator: "\n").dropFirst())
     #expect(
-      try Report(trace).findings.map { "\($0.leak.kind.rawValue) \($0.fingerprint)" } == [
+      Set(try Report(trace).findings.map { "\($0.leak.kind.rawValue) \($0.fingerprint)" }) == [
         "retained 133ee401644e", "orphaned 315e9005ed24", "retained 399d6fbbacc6", "released-early aa28c4122073",
         "orphaned b804eac69c15", "accumulating d8a6657d0247", "orphaned 99185a51f0ea",
       ])

@@ -40,12 +40,26 @@ package struct JSONReport: Decodable {
       package let snapshot: String?
     }
 
+    package struct Hold: Decodable {
+      package let site: String?
+    }
+
+    package struct Keeps: Decodable {
+      package let screens: Int
+      package let bytes: Int?
+    }
+
     package let kind: String
     package let subject: String
     package let fingerprint: String
     package let firstReleaseFingerprint: String
     package let path: [String]
+    package let message: String
     package let explanation: String
+    package let fix: String
+    package let site: String?
+    package let alsoHeldBy: [Hold]?
+    package let keeps: Keeps?
     package let occurrences: [Occurrence]
   }
 

@@ -20,29 +20,17 @@ struct BugIdentity: Equatable, Sendable {
     isSurvivor = culprit.kind == .orphaned || culprit.kind == .retained
     earlier = EarlierFingerprints(of: culprit)
     let subjectNames: [String] = [culprit.kind.rawValue, subject.uniqueTypeName]
-    fingerprintIfCertain = NavvizAnalysis.fingerprint(of: subjectNames + Self.names(ofHopsTo: culprit))
+    let essence = PathEssence(of: culprit)
+    // A subscription is one bug whether its source is the parent's, a global's or the subject's own.
+    let start: [String] =
+      essence.isSubscription && isSurvivor ? ["subscription", subject.uniqueTypeName] : subjectNames
+    fingerprintIfCertain = NavvizAnalysis.fingerprint(of: start + essence.names)
     fingerprint = isHolderUnknown ? NavvizAnalysis.fingerprint(of: subjectNames) : fingerprintIfCertain
   }
 
   /// A stale pointer can make a holder uncertain in one test, though other tests have confirmed that holder.
   mutating func confirm(ifAmong fingerprints: Set<String>) {
     if fingerprints.contains(fingerprintIfCertain) { fingerprint = fingerprintIfCertain }
-  }
-
-  private static func names(ofHopsTo culprit: Culprit) -> [String] {
-    let path: [Hop] = culprit.path
-    // A library may keep its first subscriber in one property and later ones in another. The closure is the bug.
-    let keeper: Int = path.count - 2
-    let endsInSubscription: Bool = path.last?.function != nil && culprit.helperHops.contains(keeper)
-    return path.enumerated().compactMap { index, hop in
-      // Only its function tells one timer's or observer's closure from another's.
-      guard hop.field != nil else {
-        return culprit.outside != nil || endsInSubscription && index > keeper ? hop.label : hop.type
-      }
-      // A guessed field can differ between runs.
-      if hop.isGuessed { return nil }
-      return endsInSubscription && index == keeper ? hop.scope ?? hop.declaringType : hop.qualifiedDeclaration
-    }
   }
 
   /// Whether two leaks are the same bug, as far as the less detailed leak can tell.

@@ -25,8 +25,8 @@ struct EarlierFingerprints: Equatable, Sendable {
       version1 = fingerprint(of: [culprit.kind.rawValue, subject.type] + readPath.map(\.declaration))
     }
     var asCycle: Culprit = culprit
-    asCycle.path = readPath
-    asCycle.outside = nil
+    asCycle.hold.path = readPath
+    asCycle.hold.outside = nil
     likely = [version1] + Self.version2(of: culprit) + (culprit.systemCycle == nil ? [] : Self.version2(of: asCycle))
     possible = needsHolder && readPath.hasClosure ? [heldFromOutside] : []
   }

@@ -12,10 +12,13 @@ package struct Leak: Equatable, Sendable {
   package let isCoordinator: Bool
   /// For a view model or the like, the type of the screen or coordinator that it has outlived.
   let formerHolder: String?
-  /// The references that hold it, or for an early release the one that points to it. Empty if its holder is not known.
-  package let path: [Hop]
-  /// What holds it from outside the app's coordinators and screens, if that is known. Its path is the leak's.
-  package let outside: OutsideReference?
+  /// What holds it, or for an early release what points to it.
+  let hold: Hold
+  /// Whatever else was seen to hold it.
+  private(set) var otherHolds: [Hold] = []
+  /// What to change about each hold that matters. Never empty, and the first is for `hold`.
+  package private(set) var advice: [Advice] = []
+  package private(set) var cost = Cost()
   /// The object at which the path starts.
   package let holder: ObjectID?
   /// That object's type with the types around it.
@@ -25,10 +28,9 @@ package struct Leak: Equatable, Sendable {
   package let step: Int
   /// That step in words.
   package let action: String
-  /// Whether that step is the end of the test.
-  let isAtTestEnd: Bool
-  /// Whether UIKit refused to present it at that step.
-  let wasRefused: Bool
+  /// What that step did, and the gesture that made it.
+  let exit: Step.Action
+  let gesture: Gesture?
   package let isBackOut: Bool
   /// The steps whose pictures show it.
   package let shownAt: Range<Int>
@@ -38,6 +40,7 @@ package struct Leak: Equatable, Sendable {
   package let actionSite: SourceSite?
   /// Whether only its screens ever held it, so that their references are by design.
   let isScreenOwned: Bool
+  let hadParent: Bool
   package var delegateChange: DelegateChange?
   /// For an orphan, what its last screen has left.
   var exitSource: Exit.Source = .uikit
@@ -46,11 +49,18 @@ package struct Leak: Equatable, Sendable {
   /// Whether it outlived its test and has not had its grace period, so that its holder may yet let go.
   package var mayBeReleasedLater: Bool = false
   /// The modules whose code the team can change.
-  var appModules: Set<String> = []
+  private(set) var appModules: Set<String> = []
+  private(set) var source = SourceFacts()
+  let qualifiedSubject: String
   var identity: BugIdentity
   /// The subject's type with the types around it, as in `Cart.Coordinator`.
   package let displayName: String
 
+  /// Every reference of its hold. Empty if its holder is not known.
+  package var path: [Hop] { hold.path }
+  /// What holds it from outside the app's coordinators and screens, if that is known. Its path is the leak's.
+  package var outside: OutsideReference? { hold.outside }
+  var isAtTestEnd: Bool { exit == .end }
   /// Whether its path leads from itself back to itself.
   var isCycle: Bool { holder == object }
   package var subject: String { object.typeName }
@@ -63,8 +73,7 @@ package struct Leak: Equatable, Sendable {
     let state: LifecycleState = culprit.state
     let step: Int = culprit.step ?? test.steps.lastIndex { $0.action == .end }.map { $0 + 1 } ?? test.steps.count
     kind = culprit.kind
-    path = culprit.path
-    outside = culprit.outside
+    hold = culprit.hold
     holder = culprit.holder?.id
     holderName = culprit.holder?.displayName
     self.step = step
@@ -73,8 +82,10 @@ package struct Leak: Equatable, Sendable {
     isCoordinator = state.object.isCoordinator
     formerHolder = state.object.formerHolder?.type
     action = test.steps[step - 1].summary
-    isAtTestEnd = test.steps[step - 1].action == .end
-    wasRefused = test.steps[step - 1].action == .refuse
+    exit = test.steps[step - 1].action
+    gesture = test.steps[step - 1].gesture
+    hadParent = state.parentage.lastParent != nil
+    qualifiedSubject = state.object.uniqueTypeName
     isBackOut = test.steps[step - 1].phase == .backOut
     openingSite = state.openingSite(in: test)
     firstScreenSite = state.use.firstScreenSite
@@ -82,6 +93,19 @@ package struct Leak: Equatable, Sendable {
     actionSite = test.steps[step - 1].site
     identity = culprit.identity
     displayName = state.object.displayName
+  }
+
+  mutating func advise(by census: HolderCensus.Entry, appModules: Set<String>, source: SourceFacts) {
+    otherHolds = census.otherHolds
+    cost = census.cost
+    self.appModules = appModules
+    advise(by: source)
+  }
+
+  /// Works out the advice again, with what is known of the source by now.
+  package mutating func advise(by source: SourceFacts) {
+    self.source = source
+    advice = makeAdvice()
   }
 }
 
@@ -100,6 +124,8 @@ extension LifecycleState {
 extension ReplayedObject {
   /// A name that no other type has.
   var uniqueTypeName: String { qualifiedType ?? type }
+
+  var module: String? { qualifiedType.map { String($0.prefix { $0 != "." }) } }
 
   /// The type with the types around it, and without its module.
   var displayName: String {

@@ -10,7 +10,7 @@ struct LeakList {
   private let test: TestRecord
   private var replay: Replay { judge.replay }
 
-  init(judge: Judge, test: TestRecord) {
+  init(judge: Judge, census: HolderCensus, test: TestRecord) {
     self.judge = judge
     self.test = test
     addEarlyReleases()
@@ -23,15 +23,18 @@ struct LeakList {
 
     leaks = leaks.enumerated().sorted { ($0.element.step, $0.offset) < ($1.element.step, $1.offset) }.map(\.element)
     let modules: Set<String> = appModules
-    for index in leaks.indices { leaks[index].appModules = modules }
+    for index in leaks.indices {
+      let entry: HolderCensus.Entry? = replay.graph[leaks[index].object].map { census[replay[$0]] }
+      leaks[index].advise(by: entry ?? HolderCensus.Entry(), appModules: modules, source: test.source)
+    }
   }
 
-  /// The modules that declare the test's coordinators, screens and leaked view models. Any other is taken for a library.
+  /// The test's module, and those that declare its coordinators, screens and leaked view models.
   private var appModules: Set<String> {
     let leaked: Set<ObjectID> = Set(leaks.map(\.object))
-    let types: [String] = replay.states.filter { $0.isSubject || leaked.contains($0.object.id) }.compactMap(
-      \.object.qualifiedType)
-    return Set(types.map { String($0.prefix { $0 != "." }) }).subtracting(["HeadlessUIKit", "UIKit", "NavvizRouting"])
+    let declaring: [String] = replay.states.filter { $0.isSubject || leaked.contains($0.object.id) }.compactMap(
+      \.object.module)
+    return Set(declaring + [String(test.name.prefix { $0 != "." })]).subtracting(Hold.modulesOfNavigation)
   }
 
   private mutating func addEarlyReleases() {
@@ -55,8 +58,8 @@ struct LeakList {
     }
     var leak = Leak(culprit, in: test)
     leak.openingSite = leak.openingSite ?? state.object.formerHolder.flatMap { replay[$0].openingSite(in: test) }
-    if culprit.kind == .orphaned, let exit = judge.survivors[state]?.exit {
-      leak.delegateChange = exit.delegateChange
+    if let exit = judge.survivors[state]?.exit {
+      if culprit.kind == .orphaned { leak.delegateChange = exit.delegateChange }
       leak.exitSource = exit.source
     }
     if leak.path.isEmpty { leak.unreadPaths = state.object.unreadPaths }

@@ -153,7 +153,7 @@ extension Doubt {
     case .neverSettled: .unsettled
     case .outsideWindow: .noWindow
     case .uncalledCompletion: .uncalledCompletion
-    case .screenMayRemain, .secondMockRouter: .unseenEnd
+    case .screenMayRemain, .secondMockRouter, .cleanUpInView: .unseenEnd
     case .guessedOwner, .unclaimedScreen: .guess
     case .noScreenOfItsOwn: .noScreen
     case .wentWithOwner, .neverJudged: .cutShort

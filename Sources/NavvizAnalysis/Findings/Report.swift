@@ -7,6 +7,7 @@ package struct Finding: Equatable, Sendable {
     /// The first leak of this bug in the test.
     package let leak: Leak
     package let count: Int
+    let cost: Cost
     /// The first leak with each path. Paths differ where the field is a base class's.
     let leaksByPath: [String: Leak]
     /// The type at the start of each of those paths.
@@ -19,6 +20,14 @@ package struct Finding: Equatable, Sendable {
   /// The leak that stands for all.
   package var leak: Leak { occurrences[0].leak }
   package var fingerprint: String { leak.fingerprint }
+  /// The most that one of its leaks keeps alive.
+  package let cost: Cost
+
+  init(occurrences: [Occurrence]) {
+    self.occurrences = occurrences
+    cost = occurrences.map(\.cost).max() ?? Cost()
+  }
+
   /// A leak for each path through the same fields of other subclasses.
   package var others: [Leak] {
     let all: [String: Leak] = occurrences.reduce(into: [:]) { $0.merge($1.leaksByPath) { first, _ in first } }
@@ -29,6 +38,7 @@ package struct Finding: Equatable, Sendable {
 /// The findings of a whole trace.
 package struct Report: Sendable {
   package let verdicts: [Verdict]
+  /// The costliest first.
   package let findings: [Finding]
   package let ignored: [(finding: Finding, rule: IgnoreList.Rule)]
   package let unusedRules: [IgnoreList.Rule]
@@ -50,13 +60,13 @@ package struct Report: Sendable {
       for (fingerprint, leaks) in Dictionary(grouping: verdict.leaks, by: \.fingerprint) {
         occurrences[fingerprint, default: []].append(
           Finding.Occurrence(
-            test: verdict.test.name, leak: leaks[0], count: leaks.count,
+            test: verdict.test.name, leak: leaks[0], count: leaks.count, cost: leaks.map(\.cost).max() ?? Cost(),
             leaksByPath: Dictionary(leaks.map { ($0.pathText, $0) }) { first, _ in first },
             holderTypes: Set(leaks.compactMap { $0.holderName })))
       }
     }
     let all = occurrences.values.map(Finding.init)
-      .sorted { ($0.leak.subject, $0.fingerprint) < ($1.leak.subject, $1.fingerprint) }
+      .sorted { ($1.cost, $0.leak.subject, $0.fingerprint) < ($0.cost, $1.leak.subject, $1.fingerprint) }
     let matches: IgnoreList.Matches = ignoreList.matches(in: all)
     let rules: [String: [IgnoreList.Rule]] = matches.covering
     outdatedRules = matches.outdated

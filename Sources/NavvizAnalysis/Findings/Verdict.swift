@@ -25,6 +25,7 @@ package struct Verdict: Sendable {
     noteList = NoteList(test: test)
     let judge = Judge(of: test)
     let replay: Replay = judge.replay
+    var census = HolderCensus(judge: judge)
     var tracer = FlowTracer(replay: replay)
     var settledCoordinators: [LifecycleState] = []
     var newCoordinators: [LifecycleState] = []
@@ -35,6 +36,7 @@ package struct Verdict: Sendable {
         throw .inconsistent("\(cause), at step \(replay.number) of \(test.name)")
       }
       tracer.observe()
+      census.observe()
       newCoordinators += replay.effects.tracked.filter { !$0.isInherited }.map { replay[$0] }
       guard step.isSettled, step.phase != .teardown else { continue }
       settledCoordinators += newCoordinators.filter(\.object.isAlive)
@@ -42,7 +44,7 @@ package struct Verdict: Sendable {
     }
     judge.finish()
 
-    let list = LeakList(judge: judge, test: test)
+    let list = LeakList(judge: judge, census: census, test: test)
     leaks = list.leaks
     flows = tracer.map(marking: leaks)
     let leaked: Set<ObjectID> = Set(leaks.map(\.object))

@@ -35,6 +35,8 @@ struct Exit {
     case uikit, mockRouter
     /// A router's state. Its owner may be known only from the moment at which it was written.
     case state(isOwnedByTiming: Bool)
+
+    var isState: Bool { if case .state = self { true } else { false } }
   }
 
   let step: Int

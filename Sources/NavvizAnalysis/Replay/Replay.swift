@@ -29,6 +29,7 @@ final class Replay {
   /// False also for a version 1 trace, whose verdicts do not count as guesses.
   let hasCallStacks: Bool
   let isMemoryUnreadable: Bool
+  let source: SourceFacts
   /// Whether the recorder saw the test's body end, and so could have kept the app for its grace period.
   let hasBodyEnd: Bool
   private(set) var testCases: [ReplayedObject] = []
@@ -48,6 +49,7 @@ final class Replay {
     lacksCallStacks = test.callStacks == .optimised || test.callStacks == .stripped
     hasCallStacks = test.callStacks == .read
     isMemoryUnreadable = test.gaps.contains(.unreadableMemory)
+    source = test.source
     hasBodyEnd = test.steps.contains { $0.action == .bodyEnd }
   }
 

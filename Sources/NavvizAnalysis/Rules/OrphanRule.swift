@@ -26,7 +26,9 @@ struct OrphanRule {
       [culprit.state.object.uniqueTypeName]
         + culprit.path.enumerated().map { $0.offset == index ? $0.element.type : $0.element.label }
     }
-    func innerHops(of culprit: Culprit) -> [Int] { culprit.helperHops.filter { $0 < culprit.path.count - 1 }.sorted() }
+    func innerHops(of culprit: Culprit) -> [Int] {
+      culprit.hold.helperHops.filter { $0 < culprit.path.count - 1 }.sorted()
+    }
     var collections: [[String]: Hop] = [:]
     for culprit in culprits {
       for index in innerHops(of: culprit) where culprit.path[index].isCollection {
@@ -36,7 +38,7 @@ struct OrphanRule {
     return culprits.map { culprit in
       var named: Culprit = culprit
       for index in innerHops(of: culprit) where !culprit.path[index].isCollection {
-        named.path[index] = collections[key(culprit, without: index)] ?? culprit.path[index]
+        named.hold.path[index] = collections[key(culprit, without: index)] ?? culprit.path[index]
       }
       return named
     }

@@ -54,6 +54,9 @@ extension ReplayedObject {
 }
 
 extension Replay {
+  /// Whether an object is a part of the app that is not in use.
+  func isIdle(_ object: ReplayedObject) -> Bool { !self[object].isActive && !object.belongsToTest }
+
   /// What a window, a reusable flow, something older than the test and perhaps the test case keep alive.
   func objectsThatMayOutliveTest(countingTestCase: Bool) -> Set<ReplayedObject> {
     let anchors: [ReplayedObject] = graph.objects.filter { object in

@@ -13,7 +13,8 @@ struct RetentionRule {
     // A parent that only runs children explains none of them.
     let accounted: [ReplayedObject] = others.filter { $0.status != .unknown(.noScreenOfItsOwn) }.map(\.object)
     let candidates: Set<ReplayedObject> = objects(holding: unheld).subtracting(accounted)
-    var explained: Set<ReplayedObject> = ReplayedObject.reachable(from: accounted.filter(\.isAlive), through: isIdle)
+    var explained: Set<ReplayedObject> = ReplayedObject.reachable(
+      from: accounted.filter(\.isAlive), through: replay.isIdle)
     var reported: Set<LifecycleState> = Set(accounted.map { replay[$0] })
 
     var culprits: [Culprit] = []
@@ -34,7 +35,7 @@ struct RetentionRule {
         culprits.append(found)
         reported.insert(found.state)
       }
-      explained.formUnion(ReplayedObject.reachable(from: component) { !explained.contains($0) && isIdle($0) })
+      explained.formUnion(ReplayedObject.reachable(from: component) { !explained.contains($0) && replay.isIdle($0) })
     }
     return withoutParts(culprits, reported: reported).sorted { $0.state.object.index < $1.state.object.index }
   }
@@ -60,14 +61,12 @@ struct RetentionRule {
     return (rank(first), first.index) < (rank(second), second.index)
   }
 
-  private func isIdle(_ object: ReplayedObject) -> Bool { !replay[object].isActive && !object.belongsToTest }
-
   /// Some objects, and whatever holds them that is not in use.
   private func objects(holding held: Set<ReplayedObject>) -> Set<ReplayedObject> {
     var found: Set<ReplayedObject> = held
     var pending: [ReplayedObject] = Array(held)
     while let object = pending.popLast() {
-      pending += object.strongIncoming.map(\.source).filter { isIdle($0) && found.insert($0).inserted }
+      pending += object.strongIncoming.map(\.source).filter { replay.isIdle($0) && found.insert($0).inserted }
     }
     return found
   }
@@ -114,6 +113,7 @@ struct RetentionRule {
   private func heldFromOutside(_ state: LifecycleState, among candidates: Set<ReplayedObject>) -> Culprit {
     let object: ReplayedObject = state.object
     var outside: OutsideReference? = object.likeliestOutsideHolder
+    if let question = outside?.staleTaskQuestion, replay.source[question] != nil { outside = nil }
     let path: HoldingPath? = HoldingPath.shortest(to: object, through: candidates.contains) {
       !$0.outsideHolders.isEmpty
     }

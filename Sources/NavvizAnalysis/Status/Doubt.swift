@@ -11,6 +11,7 @@ package enum Doubt: CaseIterable, Sendable {
   case unclaimedScreen
   case outsideWindow
   case uncalledCompletion
+  case cleanUpInView
   case guessedOwner
   case noScreenOfItsOwn
   case wentWithOwner
@@ -27,6 +28,7 @@ package enum Doubt: CaseIterable, Sendable {
     case .unclaimedScreen: "it showed no screen, but one that its parent showed next may have been its own"
     case .outsideWindow: "its stack is in no window, where UIKit sends no didShow and no appearance calls"
     case .uncalledCompletion: "the mock router removed its screen and did not call the completion"
+    case .cleanUpInView: "a SwiftUI view may clear that as its screen leaves, and no view runs"
     case .guessedOwner: "only timing or position says which screens were its own"
     case .noScreenOfItsOwn: "it has no screen of its own, and may be meant to stay between its children"
     case .wentWithOwner: "it went with its app or its parent, before its grace period was over"
@@ -46,6 +48,7 @@ package enum Doubt: CaseIterable, Sendable {
     case .unclaimedScreen: "State that screen's owner with Navviz.assign(screen:to:), or the place's `owner` closure."
     case .outsideWindow: "Make the stack a window's root to get a verdict."
     case .uncalledCompletion: "Have the mock call it, as the real router does, to get a verdict."
+    case .cleanUpInView: "Declare that clean-up with the place's `onDismiss` or `onPop` to get a verdict."
     case .guessedOwner: "State the screen's owner with Navviz.assign(screen:to:), or record a debug build."
     case .noScreenOfItsOwn: "If it is, track it with `lifetime: .reusable`. If not, remove it with its last child."
     case .wentWithOwner: "Keep those until the test's body ends, and give a Swift Testing test the .navviz trait."
@@ -69,6 +72,8 @@ package enum Doubt: CaseIterable, Sendable {
       return hasKnownHolder && !survivor.isModel && survivor.exit?.wasOutsideWindow == true && evidence.mayNeedWindow
     case .uncalledCompletion:
       return evidence.hasUncalledCompletion
+    case .cleanUpInView:
+      return evidence.mayBeClearedByView
     case .guessedOwner:
       return evidence.isOwnerGuessed && (hasKnownHolder || !evidence.isInCycle)
     case .noScreenOfItsOwn:

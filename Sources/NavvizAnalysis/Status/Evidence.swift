@@ -45,6 +45,16 @@ final class Evidence {
     return replay.states.contains { $0.object.hasUncalledCompletion && $0.placement.exit?.step == exit.step }
   }
 
+  /// Whether the app's source has a view that clears a reference to it as a screen leaves.
+  var mayBeClearedByView: Bool {
+    guard survivor.exit?.source.isState == true, !replay.source.lines.isEmpty else { return false }
+    let outside: OutsideReference? = object.likeliestOutsideHolder
+    let path: [Hop] = survivor.hold?.hops ?? cycle?.hops ?? outside?.path ?? []
+    return SourceQuestion.cleanUps(of: path, ownProperty: outside?.property, in: object.uniqueTypeName).contains {
+      replay.source[$0] != nil
+    }
+  }
+
   /// Whether the app may be waiting for a call that only a stack in a window makes.
   var mayNeedWindow: Bool {
     guard let stack = survivor.exit?.container, stack.role == .container(.stack) else { return true }
@@ -79,7 +89,7 @@ final class Evidence {
   var isInCycle: Bool { cycle != nil || object.outsideHolders.contains { $0.kind == .cycle } }
 
   private lazy var cycle: HoldingPath? = HoldingPath.shortest(
-    to: object, avoiding: \.isPresentation, through: { [replay] in !replay[$0].isActive && !$0.belongsToTest },
+    to: object, avoiding: \.isPresentation, through: replay.isIdle,
     from: { [object] in $0 === object })
 
   var isHeldOnlyByInvalidTimer: Bool {
@@ -140,7 +150,7 @@ final class Evidence {
 
   var isHeldByExcused: Bool {
     let path = HoldingPath.shortest(
-      to: object, through: { [replay] in !replay[$0].isActive && !$0.belongsToTest }, from: survivors.isKeptOnPurpose)
+      to: object, through: replay.isIdle, from: survivors.isKeptOnPurpose)
     return path != nil
   }
 

@@ -20,10 +20,13 @@ package enum Exemption: CaseIterable, Sendable {
   case olderModel
   case cachedModel
   case eventSource
+  case partOfLibrary
   case heldByTestCase
   case heldBySpy
   case invalidTimer
   case partOfExcused
+
+  private static let reactiveLibraries: Set<String> = ["RxSwift", "RxRelay", "RxCocoa", "OpenCombine", "ReactiveSwift"]
 
   var reason: String {
     switch self {
@@ -43,6 +46,7 @@ package enum Exemption: CaseIterable, Sendable {
     case .olderModel: "the app had it before its screen"
     case .cachedModel: "a collection keeps it, and no more like it have piled up"
     case .eventSource: "it is a source of events, and only the token of a subscription to it holds it"
+    case .partOfLibrary: "it is a part of a reactive library, and no view model"
     case .heldByTestCase: "a property or a variable of the test holds it"
     case .heldBySpy: "only a mock router holds it"
     case .invalidTimer: "only an invalidated timer holds it, as happens on Linux"
@@ -51,7 +55,7 @@ package enum Exemption: CaseIterable, Sendable {
   }
 
   /// Whether the object is kept on purpose, so that what it holds is kept on purpose too.
-  var coversWhatItHolds: Bool { self != .partOfExcused && self != .notShownYet && self != .heldBySpy }
+  var coversWhatItHolds: Bool { ![.partOfExcused, .notShownYet, .heldBySpy, .partOfLibrary].contains(self) }
 
   func applies(to evidence: Evidence) -> Bool {
     let survivor: Survivor = evidence.survivor
@@ -99,6 +103,8 @@ package enum Exemption: CaseIterable, Sendable {
       return survivor.isModel && evidence.modelPaths.contains { !$0.hasClosure } && !evidence.isInPileOfModels
     case .eventSource:
       return survivor.isModel && evidence.isHeldOnlyByItsTokens
+    case .partOfLibrary:
+      return survivor.isModel && Self.reactiveLibraries.contains(state.object.module ?? "")
     case .heldByTestCase:
       return (evidence.isInPropertyOfTestCase || evidence.isInVariableOfTest) && !evidence.hasHolderInApp
     case .heldBySpy:

@@ -36,6 +36,22 @@ extension Judge {
     return unjudged.filter { statuses.contains($0.status) }.map { ($0.object.id, $0.object.strongIncoming.count) }
   }
 
+  /// The first orphan of each type, with its number of known references. Its known holder may not be its only one.
+  package var sampleOfOrphans: [(id: ObjectID, referenceCount: Int)] {
+    var types: Set<String> = []
+    return pendingSurvivors.filter { $0.status.isOverdue && $0.hold != nil && types.insert($0.object.type).inserted }
+      .map {
+        // Every flow that shares a router has a path to the one closure in it.
+        ($0.object.id, Set($0.object.strongIncoming.map { $0.path.suffix(2).map(\.label) }).count)
+      }
+  }
+
+  /// Those of some objects, and of what they hold, that are not in use and have no size yet.
+  package func unmeasured(among ids: [ObjectID]) -> [ObjectID] {
+    let starts: [ReplayedObject] = ids.compactMap { replay.graph[$0] }.filter(replay.isIdle)
+    return ReplayedObject.reachable(from: starts, through: replay.isIdle).filter { $0.footprint == nil }.map(\.id)
+  }
+
   /// Whether a live object is overdue that nobody has waited for.
   package var hasLeakWithoutGracePeriod: Bool {
     survivors.all.contains { $0.status.isOverdue && $0.object.isAlive && !$0.object.hasHadGracePeriod }

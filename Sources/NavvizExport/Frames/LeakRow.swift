@@ -31,7 +31,8 @@ struct LeakRow {
   init(_ leak: Leak, width: Int, tree: TreeLayout) {
     self.leak = leak
     self.width = width
-    var stops = [Self.start(of: leak, tree: tree)] + leak.path.indices.map { Self.stop(afterHop: $0, of: leak) }
+    var stops =
+      [Self.start(of: leak, tree: tree)] + leak.advice[0].links.indices.map { Self.stop(afterLink: $0, of: leak) }
     if leak.path.isEmpty { stops.append(Stop(card: Self.subjectCard(of: leak), label: "holds")) }
     if stops.count > Self.hopLimit + 1 {
       let gap = Card(name: "…", tooltip: "More objects, listed in the report", isCoordinator: false, look: .ghost)
@@ -53,7 +54,7 @@ struct LeakRow {
 
   private static func start(of leak: Leak, tree: TreeLayout) -> Stop {
     guard let holder = leak.holder else {
-      let name = leak.path.first?.type ?? "outside"
+      let name = leak.advice[0].links.first.map(name(of:)) ?? "outside"
       let look: Card.Look = leak.outside?.isCertain == true ? .holder : .ghost
       return Stop(card: Card(name: name, tooltip: leak.headline, isCoordinator: false, look: look))
     }
@@ -63,17 +64,26 @@ struct LeakRow {
       card: Card(name: holder.typeName, tooltip: holder, isCoordinator: owner != nil, look: look, owner: owner?.number))
   }
 
-  private static func stop(afterHop index: Int, of leak: Leak) -> Stop {
-    let hop = leak.path[index]
-    let holds = leak.outside?.isCertain == false ? "may hold" : "holds"
-    let label = hop.field.map { ".\($0)" } ?? (hop.isClosure ? "captures" : holds)
-    guard let next = leak.path.dropFirst(index + 1).first else {
+  private static func stop(afterLink index: Int, of leak: Leak) -> Stop {
+    let links: [PathLink] = leak.advice[0].links
+    let hop: Hop = links[index].hops[0]
+    let isSuspect: Bool = index == leak.advice[0].suspectLink
+    let holds: String = leak.outside?.isCertain == false ? "may hold" : "holds"
+    let label: String =
+      links[index].foldedName != nil ? holds : hop.field.map { ".\($0)" } ?? (hop.isClosure ? "captures" : holds)
+    guard let next = links.dropFirst(index + 1).first else {
       let strength = leak.strength == .strong ? "" : " (\(leak.strength.rawValue))"
-      return Stop(card: subjectCard(of: leak), label: label + strength, isSuspect: index == leak.suspectIndex)
+      return Stop(card: subjectCard(of: leak), label: label + strength, isSuspect: isSuspect)
     }
-    let name = next.function ?? next.type
-    let card = Card(name: name, tooltip: next.site?.description ?? name, isCoordinator: false, look: .normal(.white))
-    return Stop(card: card, label: label, isSuspect: index == leak.suspectIndex)
+    let insides: String = next.hops.map(\.label).joined(separator: " → ")
+    let tooltip: String = next.foldedName != nil ? insides : next.site?.description ?? name(of: next)
+    let card = Card(name: name(of: next), tooltip: tooltip, isCoordinator: false, look: .normal(.white))
+    return Stop(card: card, label: label, isSuspect: isSuspect)
+  }
+
+  /// What has the link's reference.
+  private static func name(of link: PathLink) -> String {
+    link.foldedName ?? link.hops[0].function ?? link.hops[0].type
   }
 
   private static func subjectCard(of leak: Leak) -> Card {
@@ -83,7 +93,9 @@ struct LeakRow {
   var height: Int { (links.last?.rect.maxY ?? 0) + 18 }
 
   func draw(title: String, color: Color = .leak, at origin: Point, in drawing: inout Drawing) {
-    drawing.add(title, in: Rect(x: origin.x, y: origin.y, width: width, height: 20), font: Font(14, .bold), ink: color)
+    drawing.add(
+      title.replacing("`", with: ""), in: Rect(x: origin.x, y: origin.y, width: width, height: 20),
+      font: Font(14, .bold), ink: color)
     drawing.add(
       leak.explanation, in: Rect(x: origin.x + 18, y: origin.y + 20, width: width - 18, height: 17), font: Font(12),
       ink: .muted)

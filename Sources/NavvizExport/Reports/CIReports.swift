@@ -8,7 +8,7 @@ extension Outcome {
   private static let annotationLimit: Int = 10
 
   var markdown: String {
-    let escape = Escape.markdown
+    let escape = Escape.markdown(_:)
     func list(_ title: String, _ items: [String]) -> [String] {
       guard !items.isEmpty else { return [] }
       let rest = items.count > Self.markdownLimit ? ["and \(items.count - Self.markdownLimit) more"] : []
@@ -21,22 +21,26 @@ extension Outcome {
     for section in sections where section.fails {
       for finding in section.findings.prefix(Self.markdownLimit) {
         let leak = finding.leak
-        let hops = leak.path.enumerated().map {
-          $0 == leak.suspectIndex ? "**\(escape($1.label))**" : escape($1.label)
+        let paths: [String] = leak.advice.map { advice in
+          let hops: [String] = advice.links.enumerated().map {
+            $0 == advice.suspectLink ? "**\(escape($1.label))**" : escape($1.label)
+          }
+          return hops.isEmpty ? leak.pathText : (hops + [escape(leak.displayName)]).joined(separator: " → ")
         }
         let others = finding.occurrences.count > 1 ? ", and \(counted(finding.occurrences.count - 1, "more test"))" : ""
         let facts = [
-          "Path: " + (hops.isEmpty ? leak.pathText : (hops + [escape(leak.displayName)]).joined(separator: " → ")),
+          "Path: " + paths.joined(separator: "; and "), finding.cost.text.map { "Keeps: " + $0 },
           leak.places.isEmpty
             ? nil : "At: " + escape(leak.places.map { "\($0.site) (\($0.text))" }.joined(separator: "; ")),
           finding.others.isEmpty
             ? nil
             : "Also: " + escape(finding.others.prefix(Self.markdownLimit).map(\.pathWithSite).joined(separator: "; ")),
           "What: " + escape(leak.explanation), "Test: " + escape(finding.occurrences[0].summary) + others,
-          finding.leak.site.map { "Source: " + escape($0.description) }, "Fix: " + escape(leak.fix),
+          finding.leak.site.map { "Source: " + escape($0.description) }, "Fix: " + Escape.markdown(sentence: leak.fix),
           "Fingerprint: `\(leak.fingerprint)` (\(leak.kind.rawValue))",
         ]
-        blocks.append("### \(section.title.map { "\($0.capitalizingFirst): " } ?? "")\(escape(leak.headline))")
+        blocks.append(
+          "### \(section.title.map { "\($0.capitalizingFirst): " } ?? "")\(Escape.markdown(sentence: leak.headline))")
         blocks.append(facts.compactMap { $0.map { "- " + $0 } }.joined(separator: "\n"))
         if let excerpt = source.excerpt(at: leak.site) {
           blocks += [Self.markdown(of: excerpt), excerpt.caution.map(escape)].compactMap(\.self)
@@ -54,7 +58,8 @@ extension Outcome {
 
   /// Each row starts with a line number or a bar, so no text in the source can close the fence.
   private static func markdown(of excerpt: SourceExcerpt) -> String {
-    excerpt.problem.map(Escape.markdown) ?? (["```text"] + excerpt.rows.map(\.text) + ["```"]).joined(separator: "\n")
+    excerpt.problem.map(Escape.markdown(_:))
+      ?? (["```text"] + excerpt.rows.map(\.text) + ["```"]).joined(separator: "\n")
   }
 
   var junit: String {
@@ -136,7 +141,9 @@ extension Outcome {
       leak.fix,
     ]
     let others: [Leak] = ([finding.leak] + finding.others).filter { $0.pathText != leak.pathText }
-    return own + leak.places.map { "\($0.site): \($0.text)" } + others.map { "Also \($0.pathWithSite)" }
+    let holds: [String] = leak.advice.dropFirst().map { "And \(leak.pathText(of: $0))" }
+    let cost: [String] = finding.cost.text.map { ["It keeps \($0)."] } ?? []
+    return own + holds + cost + leak.places.map { "\($0.site): \($0.text)" } + others.map { "Also \($0.pathWithSite)" }
   }
 }
 

@@ -31,6 +31,17 @@ package enum Escape {
     mapping(xml(text)) { #"\`*_[]|~#!$@"#.unicodeScalars.contains($0) ? "\\\($0)" : nil }
   }
 
+  /// The same, but plain code between backticks stays code.
+  static func markdown(sentence: String) -> String {
+    let parts: [Substring] = sentence.split(separator: "`", omittingEmptySubsequences: false)
+    return parts.enumerated().map { index, part in
+      let isCode: Bool =
+        !index.isMultiple(of: 2) && index < parts.count - 1 && part.wholeMatch(of: /[\w .:()\[\]@]+/) != nil
+      return isCode ? "`\(part)`" : markdown(String(part))
+    }
+    .joined()
+  }
+
   static func annotation(_ text: String, isProperty: Bool = false) -> String {
     mapping(visible(text)) { $0 == "%" ? "%25" : isProperty ? [":": "%3A", ",": "%2C"][$0] : nil }
   }

@@ -46,11 +46,15 @@ struct TextReport {
     let headline: String = (section.title.map { "\($0): " } ?? "") + leak.headline
     var lines: [String] = style.paragraph(
       place + [("warning:", .red), (headline, .bold), label(of: finding)], indent: 4)
-    lines += source(at: leak.site) + path(of: leak)
+    lines += source(at: leak.site)
+    for (index, advice) in leak.advice.enumerated() {
+      lines += path(advice, of: leak, label: index == 0 ? "path" : "and")
+    }
     lines += leak.places.flatMap { row("at", "\($0.site): \($0.text)") }
     lines += finding.others.prefix(Self.listLimit).flatMap { row("also", $0.pathWithSite) }
     lines += row("what", leak.explanation)
     if let site = leak.actionSite, site != leak.site { lines += row("", site.description) }
+    if let cost = finding.cost.text { lines += row("keeps", cost) }
     lines += finding.occurrences.prefix(Self.testLimit).flatMap { row("test", $0.summary) }
     let omitted: Int = finding.occurrences.count - Self.testLimit
     if omitted > 0 { lines += row("", "and \(counted(omitted, "more test"))") }
@@ -83,24 +87,24 @@ struct TextReport {
   }
 
   /// The path, wrapped between its hops, with marks under the suspect.
-  private func path(of leak: Leak) -> [String] {
-    guard let suspect = leak.suspectIndex else { return [Self.margin("path") + style(leak.pathText)] }
-    var lines: [String] = [Self.margin("path")]
-    var marks: (line: Int, text: String) = (0, "")
-    for (index, name) in (leak.path.map(\.label) + [leak.displayName]).map(Escape.visible).enumerated() {
+  private func path(_ advice: Advice, of leak: Leak, label: String) -> [String] {
+    guard !advice.links.isEmpty else { return [Self.margin(label) + style(leak.pathText)] }
+    var lines: [String] = [Self.margin(label)]
+    var marks: (line: Int, text: String)?
+    for (index, name) in (advice.links.map(\.label) + [leak.displayName]).map(Escape.visible).enumerated() {
       let overflows: Bool = lines[lines.count - 1].count + " → ".count + name.count > style.width ?? .max
       if index > 0, overflows {
         lines.append(Self.margin("") + "→ ")
       } else if index > 0 {
         lines[lines.count - 1] += " → "
       }
-      if index == suspect {
+      if index == advice.suspectLink {
         let indent: String = String(repeating: " ", count: lines[lines.count - 1].count)
         marks = (lines.count, indent + style(String(repeating: "^", count: name.count), .red))
       }
       lines[lines.count - 1] += name
     }
-    lines.insert(marks.text, at: marks.line)
+    if let marks { lines.insert(marks.text, at: marks.line) }
     return lines
   }
 

@@ -117,7 +117,8 @@ struct Page: Encodable {
     typealias Files = PackageResources
     func text(_ bytes: [UInt8]) -> String { String(decoding: bytes, as: UTF8.self) }
     let scripts: [[UInt8]] = [
-      Files.state_js, Files.stage_js, Files.source_js, Files.overview_js, Files.details_js, Files.timeline_js,
+      Files.state_js, Files.stage_js, Files.source_js, Files.findings_js, Files.overview_js, Files.details_js,
+      Files.timeline_js,
       Files.main_js,
     ]
     // The run goes in last, so that no name in it can be taken for a placeholder.

@@ -18,14 +18,16 @@ final class LayoutTable {
   private let skippedTypes: Set<Metadata>
   private let distantTypes: Set<Metadata>
   private let unknownLayout: ObjectLayout = ObjectLayout(.unknown)
-  private let numbers: Set<Metadata> = [Metadata(Int.self), Metadata(UInt8.self), Metadata(Double.self)]
+  private let numbers: Set<Metadata>
   private let collections: Set<UInt> = Set(
     ([[Int].self, ContiguousArray<Int>.self, Set<Int>.self, [Int: Int].self] as [Any.Type])
       .map { Metadata($0).descriptor })
 
-  init(skipping types: [Any.Type], distant: [Any.Type]) {
+  /// - Parameter readsData: Whether a walk goes into the storage of text and numbers, which holds no reference.
+  init(skipping types: [Any.Type], distant: [Any.Type], readsData: Bool = false) {
     distantTypes = Set(distant.map(Metadata.init))
-    skippedTypes = Set((types + [String.self, Substring.self, Character.self]).map(Metadata.init))
+    skippedTypes = Set((types + (readsData ? [] : [String.self, Substring.self, Character.self])).map(Metadata.init))
+    numbers = readsData ? [] : [Metadata(Int.self), Metadata(UInt8.self), Metadata(Double.self)]
   }
 
   /// The metadata at an address that was read from the heap, if it is metadata.

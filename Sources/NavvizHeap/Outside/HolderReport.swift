@@ -4,6 +4,8 @@ import CNavvizHeap
 struct HolderReport {
   /// Every tracked object that shares a container holds all that the container does.
   private static let trackedHolderLimit: Int = 8
+  /// An object with more references to it than this is no leak of a few closures.
+  private static let referenceLimit: Int = 16
   private static let hopLimit: Int = 64
   // A `CFRuntimeBase` has its flags after a Swift object's header, and one of them says that a timer is valid.
   private static let timerFlagsOffset: UInt = 16
@@ -36,7 +38,28 @@ struct HolderReport {
     }
     let isInCycle: Bool = !ownCycle.isEmpty && ownCycle.allSatisfy(\.edge.isCertain)
     return OutsideHolding(
-      holders: Self.ordered(holders), isFullyExplained: isExplained, cycle: isInCycle ? Self.hops(of: ownCycle) : nil)
+      holders: Self.ordered(holders), isFullyExplained: isExplained, cycle: isInCycle ? Self.hops(of: ownCycle) : nil,
+      holdersByReference: Self.ordered(holdersByReference(to: target)))
+  }
+
+  /// The nearest holder behind each reference to a target. Removing one reference leaves the target to the others.
+  private func holdersByReference(to target: HeapNode) -> [OutsideHolder] {
+    let references: [HeapEdge] = target.incoming.filter(\.isCertain)
+    guard (2...Self.referenceLimit).contains(references.count) else { return [] }
+    return references.compactMap { reference in
+      let routes = Routes(to: target, endingIn: [reference])
+      let ownCycle: [Routes.Step] = routes.steps(from: target)
+      if !ownCycle.isEmpty, ownCycle.allSatisfy(\.edge.isCertain) {
+        return OutsideHolder(
+          kind: .tracked(target.address), hops: Self.hops(of: ownCycle), hasGuesses: false, isCertain: true)
+      }
+      if let root: HeapNode = routes.nodes.first(where: \.isRoot) {
+        return holder(root, steps: routes.steps(from: root), target: target)
+      }
+      let cycle: [Routes.Step] = routes.cycleBeforeTarget()
+      return cycle.first.map { holder(cycle: cycle, steps: routes.steps(from: $0.edge.source), isAlone: true) }
+    }
+    .filter(\.isCertain)
   }
 
   // MARK: One holder

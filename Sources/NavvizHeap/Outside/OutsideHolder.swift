@@ -7,8 +7,14 @@ package struct OutsideHolding: Hashable, Sendable {
   package var isFullyExplained: Bool
   /// The hops from the target back to itself through untracked objects, whatever else holds it too.
   package var cycle: [FieldHop]?
+  /// If several references hold the target, a certain holder for each. The target's own cycle is a `tracked` holder.
+  package var holdersByReference: [OutsideHolder]
 
-  package init(holders: [OutsideHolder] = [], isFullyExplained: Bool = false, cycle: [FieldHop]? = nil) {
+  package init(
+    holders: [OutsideHolder] = [], isFullyExplained: Bool = false, cycle: [FieldHop]? = nil,
+    holdersByReference: [OutsideHolder] = []
+  ) {
+    self.holdersByReference = holdersByReference
     self.holders = holders
     self.isFullyExplained = isFullyExplained
     self.cycle = cycle

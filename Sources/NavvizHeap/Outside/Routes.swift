@@ -16,30 +16,35 @@ struct Routes {
   private static let keyLength: Int = 400
 
   let target: HeapNode
+  private let lastEdges: [HeapEdge]
   /// The nodes that lead to the target, the cheapest first. The target is not among them.
   private(set) var nodes: [HeapNode] = []
   /// The target's own route is its cycle.
   private var routes: [ObjectIdentifier: Route] = [:]
 
-  init(to target: HeapNode) {
+  /// - Parameter lastEdges: The references to the target in which a route may end, if not all.
+  init(to target: HeapNode, endingIn lastEdges: [HeapEdge]? = nil) {
     self.target = target
+    self.lastEdges = lastEdges ?? target.incoming
     var pending: [Int: [HeapNode]] = [:]
-    addRoutes(through: target, cost: 0, key: "", pending: &pending)
+    addRoutes(through: target, by: self.lastEdges, cost: 0, key: "", pending: &pending)
     while let cost: Int = pending.keys.min(), let level: [HeapNode] = pending.removeValue(forKey: cost) {
       let reached: [(node: HeapNode, key: String)] = level.compactMap { node in
         routes[ObjectIdentifier(node)].flatMap { $0.cost == cost && node !== target ? (node, $0.key) : nil }
       }
       for (node, key) in reached.sorted(by: { $0.key < $1.key }) {
         nodes.append(node)
-        if !node.isRoot { addRoutes(through: node, cost: cost, key: key, pending: &pending) }
+        if !node.isRoot { addRoutes(through: node, by: node.incoming, cost: cost, key: key, pending: &pending) }
       }
     }
   }
 
-  private mutating func addRoutes(through node: HeapNode, cost: Int, key: String, pending: inout [Int: [HeapNode]]) {
+  private mutating func addRoutes(
+    through node: HeapNode, by edges: [HeapEdge], cost: Int, key: String, pending: inout [Int: [HeapNode]]
+  ) {
     // The references to a node that the search did not reach were never checked.
     guard node.isQueuedBackward else { return }
-    for edge in node.incoming {
+    for edge in edges {
       let route: Route = Route(
         first: Step(edge: edge, destination: node), cost: cost + Self.cost(of: edge),
         key: String((edge.hops.sortKey + " " + key).prefix(Self.keyLength)))
@@ -90,7 +95,7 @@ struct Routes {
 
   /// The references from nodes that are no roots, the best last.
   private func sortedEdges(to node: HeapNode) -> [HeapEdge] {
-    node.incoming.filter { !$0.source.isRoot && $0.source.isQueuedBackward }
+    (node === target ? lastEdges : node.incoming).filter { !$0.source.isRoot && $0.source.isQueuedBackward }
       .sorted { (Self.cost(of: $0), $0.hops.sortKey) > (Self.cost(of: $1), $1.hops.sortKey) }
   }
 }

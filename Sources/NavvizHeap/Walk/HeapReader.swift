@@ -48,6 +48,7 @@ package final class HeapReader {
   package static var canReadMemory: Bool { navviz_can_read() }
 
   let table: LayoutTable
+  private(set) lazy var tableWithData: LayoutTable = LayoutTable(skipping: [], distant: [], readsData: true)
   let functionNames: FunctionNames = FunctionNames()
   private(set) lazy var globals: GlobalTable = GlobalTable(table: table)
 

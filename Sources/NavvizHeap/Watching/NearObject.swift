@@ -55,10 +55,13 @@ extension HeapReader {
 
   /// Where a class keeps one of the stored properties that it declares itself.
   package static func offset(ofProperty name: String, declaredBy type: AnyClass) -> Int? {
-    let metadata = Metadata(type)
-    guard let fields = metadata.declaredFields, let index = fields.firstIndex(where: { $0.name == name }) else {
-      return nil
-    }
-    return navviz_field_offset(metadata.address, navviz_field_count(metadata.address) - fields.count + index)
+    Metadata(type).offset(ofField: name)
+  }
+}
+
+extension Metadata {
+  func offset(ofField name: String) -> Int? {
+    guard let fields = declaredFields, let index = fields.firstIndex(where: { $0.name == name }) else { return nil }
+    return navviz_field_offset(address, navviz_field_count(address) - fields.count + index)
   }
 }

@@ -5,6 +5,7 @@ import NavvizTrace
 struct OutsideSearch {
   /// Of more holders of one object than this, only the likeliest are written.
   private static let holderLimit: Int = 3
+  private static let furtherHolderLimit: Int = 6
 
   let holdings: [UInt: OutsideHolding]
   let paths: PathTable
@@ -31,7 +32,23 @@ struct OutsideSearch {
         return .heldFromOutside(target.id, reference(from: holder))
       }
     }
-    return Array(changes.prefix(Self.holderLimit))
+    let further: [Change] = holding.holdersByReference.compactMap { change(forFurther: $0, of: target, in: recording) }
+    return Array(changes.prefix(Self.holderLimit) + further.prefix(Self.furtherHolderLimit))
+  }
+
+  private func change(forFurther holder: OutsideHolder, of target: SearchTarget, in recording: TestRecording) -> Change?
+  {
+    guard case .tracked(let address) = holder.kind else {
+      return .alsoHeld(target.id, by: nil, path: reference(from: holder).path)
+    }
+    let source: TrackedObject? = index.liveObject(at: address).flatMap { $0.recording === recording ? $0 : nil }
+    guard let id: ObjectID = address == target.address ? target.id : source?.id, !holder.hops.isEmpty else {
+      return nil
+    }
+    let path: [Hop] = holder.hops.map(paths.hop(for:))
+    let isInTrace: Bool =
+      source?.references.all.contains { $0.target === target.tracked && $0.path.hops == path } == true
+    return isInTrace ? nil : .alsoHeld(target.id, by: id, path: path)
   }
 
   private func reference(from holder: OutsideHolder) -> OutsideReference {

@@ -1,4 +1,5 @@
 import NavvizAnalysis
+import NavvizHeap
 import NavvizTrace
 
 /// The steps by which a test is judged, beside its live app and again after its teardown. The test kit does the waiting
@@ -35,7 +36,11 @@ struct Judging {
     let tests: [Judging] = tests.filter { $0.readsHeap && $0.recording.isOpen }
     let outside: [HolderFinder.Request] = tests.map { test in
       test.refresh()
-      return test.searchApp(for: (test.recording.judge?.unexplained ?? []) + test.heldByTestAndMore)
+      guard let judge = test.recording.judge else { return test.request(for: []) }
+      let orphans: [ObjectID] = test.withMoreOwners(than: judge.sampleOfOrphans)
+      let unheld: [SearchTarget] = test.searchApp(for: judge.unexplained + test.withMoreOwners(than: judge.heldByTest))
+        .targets
+      return test.request(for: unheld.map(\.id) + orphans)
     }
     tests.first?.finder.searchOutside(outside)
     for test in tests {
@@ -50,6 +55,7 @@ struct Judging {
     guard let judge = recording.judge, judge.needsLiveApp else { return }
     recording.add(recording.references.unreadPlaces(in: request(for: judge.unexplained).targets.compactMap(\.tracked)))
     recording.add(judge.overdue.filter(awaited.contains).map(Change.waited))
+    recording.add(measure(judge.unmeasured(among: judge.overdue)))
     recording.write(Step(.judge, isSettled: true), amendsLastStep: false)
   }
 
@@ -110,6 +116,7 @@ struct Judging {
       let unexplained: [ObjectID] = recording.judge?.unexplainedAfterTeardown ?? []
       if readsHeap { finder.searchOutside([searchApp(for: unexplained)]) }
       recording.add(recording.references.unreadPlaces(in: request(for: unexplained).targets.compactMap(\.tracked)))
+      recording.add(measure(recording.judge?.unmeasured(among: unexplained) ?? []))
       if let baseTestCase { recording.add(recording.references.unreadTestCase(subclassing: baseTestCase)) }
     }
     recording.write(Step(.end, isSettled: !recording.idle.isDirty && MainThread.isCurrent), amendsLastStep: false)
@@ -126,11 +133,21 @@ struct Judging {
     return request(for: ids.filter(judge.needsOutsideSearch))
   }
 
-  /// The survivors that the test holds, and that have more owners than the trace knows.
-  private var heldByTestAndMore: [ObjectID] {
-    let known: [ObjectID: Int] = Dictionary(uniqueKeysWithValues: recording.judge?.heldByTest ?? [])
+  /// Those of some objects that have more owners than the trace knows.
+  private func withMoreOwners(than references: [(id: ObjectID, referenceCount: Int)]) -> [ObjectID] {
+    let known: [ObjectID: Int] = Dictionary(uniqueKeysWithValues: references)
     return request(for: known.keys.sorted()) { session.heap.strongCount(ofObjectAt: $0.address) > known[$0.id] ?? 0 }
       .targets.map(\.id)
+  }
+
+  /// The sizes of what has leaked, and of what it holds.
+  private func measure(_ ids: [ObjectID]) -> [Change] {
+    guard readsHeap, !ids.isEmpty else { return [] }
+    let meter = FootprintMeter(heap: session.heap) { [index = session.objects] in index.liveObject(at: $0) != nil }
+    return request(for: ids) { $0.tracked?.isState != true }.targets.map { target in
+      let (objects, bytes): (Int, Int) = meter.measure(target.address)
+      return .size(target.id, Footprint(objects: objects, bytes: bytes))
+    }
   }
 
   private var listensForAppearance: Bool {

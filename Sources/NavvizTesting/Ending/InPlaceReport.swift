@@ -33,7 +33,7 @@ struct InPlaceReport {
       let count = finding.occurrences[0].count
       return """
         navviz: \(leak.headline) (\(leak.kind.rawValue)\(count > 1 ? ", \(count) times" : ""), \(leak.fingerprint))
-        \(leak.pathText)
+        \(leak.advice.map(leak.pathText(of:)).joined(separator: "\n"))
         \(leak.explanation) \(leak.fix)\(leak.openingSite.map { "\nIts flow was opened at \($0)." } ?? "")
         """
     }

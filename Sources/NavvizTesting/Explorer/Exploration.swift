@@ -14,7 +14,7 @@ public struct Exploration: Sendable, CustomStringConvertible {
     /// The name of the bug, as `navviz check` gives it.
     public var fingerprint: String { leak.fingerprint }
     /// The fields that hold the subject.
-    public var path: [String] { leak.path.map(\.description) }
+    public var path: [String] { leak.advice[0].links.map(\.description) }
     /// What to do from the app's start, in words.
     public var steps: [String] { moves.map(\.description) }
 

@@ -27,6 +27,11 @@ package enum Change: Equatable, Sendable {
   /// An object stayed alive for a whole grace period.
   case waited(ObjectID)
   case heldFromOutside(ObjectID, OutsideReference)
+  /// A further reference holds an object, beside those that its holders' paths end in. The path starts at a recorded
+  /// object, or else with an outside holder.
+  case alsoHeld(ObjectID, by: ObjectID?, path: [Hop])
+  /// What would be freed with an object, itself included and other recorded objects left out.
+  case size(ObjectID, Footprint)
   /// A dependent was near a screen or a coordinator when that was freed. Its age is nil if that is not known.
   case dependency(ObjectID, of: ObjectID, age: DependentAge? = nil)
   /// A root is no test case, but an object whose initializer made the app's root coordinator.
@@ -47,6 +52,17 @@ package enum Change: Equatable, Sendable {
   case state(ObjectID, of: ObjectID)
   /// Not all that an object holds was read: none of it if the path is empty, or else the place at that path.
   case unread(ObjectID, path: [Hop])
+}
+
+/// An amount of heap.
+package struct Footprint: Equatable, Sendable {
+  package var objects: Int
+  package var bytes: Int
+
+  package init(objects: Int, bytes: Int) {
+    self.objects = objects
+    self.bytes = bytes
+  }
 }
 
 /// When a view model or the like was made, against the screen or the coordinator that held it.

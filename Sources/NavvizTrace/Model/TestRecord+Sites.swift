@@ -26,6 +26,7 @@ extension TestRecord {
         switch change {
         case .reference(let reference): .reference(updated(reference))
         case .dereference(let reference): .dereference(updated(reference))
+        case .alsoHeld(let id, let holder, let path): .alsoHeld(id, by: holder, path: updated(path))
         case .unread(let id, let path): .unread(id, path: updated(path))
         case .heldFromOutside(let id, let reference):
           .heldFromOutside(

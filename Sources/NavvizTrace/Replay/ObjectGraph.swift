@@ -95,6 +95,7 @@ package final class ObjectGraph {
       let object = try liveObject(id)
       object.wasSearchedFor = true
       object.outsideHolders = []
+      object.furtherHolders = []
     case .builder(let id):
       let root = try liveObject(id)
       root.isBuilder = true
@@ -108,6 +109,12 @@ package final class ObjectGraph {
       guard !reference.path.isEmpty else { throw .inconsistent("a holder of \(id) has no path") }
       let object = try liveObject(id)
       if !object.outsideHolders.contains(reference) { object.outsideHolders.append(reference) }
+    case .alsoHeld(let id, let holder, let path):
+      guard !path.isEmpty else { throw .inconsistent("a holder of \(id) has no path") }
+      try liveObject(id).furtherHolders.append((try holder.map(object), path))
+    case .size(let id, let footprint):
+      let object = try liveObject(id)
+      object.footprint = footprint
     case .dependency(let id, let holder, let age):
       let dependent = try liveObject(id)
       dependent.formerHolder = try object(holder)

@@ -35,6 +35,9 @@ package final class ReplayedObject: Hashable {
   /// Whether it has ever had a reference to a stack, a screen or a window, as a flow has and a mere model has not.
   package internal(set) var knowsNavigation: Bool = false
   package internal(set) var outsideHolders: [OutsideReference] = []
+  /// The paths that end in its other references. One with no source starts outside the recorded objects.
+  package internal(set) var furtherHolders: [(source: ReplayedObject?, path: [Hop])] = []
+  package internal(set) var footprint: Footprint?
   /// For a dependent, the screen or coordinator that held it.
   package internal(set) var formerHolder: ReplayedObject?
   package internal(set) var age: DependentAge?
@@ -82,6 +85,7 @@ package final class ReplayedObject: Hashable {
     statedParent = nil
     statedOwner = nil
     formerHolder = nil
+    furtherHolders = []
     router = nil
     statedUsers = []
     involvements = [:]

@@ -65,7 +65,20 @@ package struct TraceWriter {
     if !test.stacks.isEmpty {
       text += ",\"stacks\":[\n \(test.stacks.map { Self.text(of: $0) }.joined(separator: ",\n "))\n]"
     }
+    add(test.source)
     text += "}"
+  }
+
+  private mutating func add(_ source: SourceFacts) {
+    if !source.ownModules.isEmpty { add("ownModules", list: source.ownModules.sorted()) }
+    guard !source.lines.isEmpty else { return }
+    text += ",\"lines\":["
+    for (index, (question, site)) in source.lines.sorted(by: { $0.key < $1.key }).enumerated() {
+      text += (index == 0 ? "" : ",") + "\n {\"of\":" + JSONString.quoted(question)
+      add(site, nil)
+      text += "}"
+    }
+    text += "\n]"
   }
 
   private mutating func add(_ step: Step, lineBreak: String) {
@@ -133,6 +146,13 @@ package struct TraceWriter {
       add("uncertain", if: !reference.isCertain)
       add("property", reference.property)
       add(path: reference.path)
+    case .alsoHeld(let id, let holder, let path):
+      begin("alsoHeld", id)
+      add("by", holder)
+      add(path: path)
+    case .size(let id, let footprint):
+      begin("size", id)
+      text += ",\"objects\":\(footprint.objects),\"bytes\":\(footprint.bytes)"
     case .dependency(let id, let owner, let age):
       begin("dependency", id, to: owner)
       add("age", age?.rawValue)

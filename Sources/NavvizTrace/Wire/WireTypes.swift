@@ -27,7 +27,8 @@ struct WireTrace: Decodable {
 
 struct WireTest: Decodable {
   private enum CodingKeys: String, CodingKey {
-    case name, exploration, outcome, heap, callStacks, gaps, notes, steps, stacks, finalFailure, recorder
+    case name, exploration, outcome, heap, callStacks, gaps, notes, steps, stacks, finalFailure, recorder, ownModules,
+      lines
   }
 
   let model: TestRecord
@@ -46,8 +47,18 @@ struct WireTest: Decodable {
     test.stacks = try (container.decodeIfPresent([[WireFrame]].self, forKey: .stacks) ?? []).map { $0.map(\.model) }
     test.isFailureFinal = try container.flag(.finalFailure)
     test.recorderVersion = try container.decodeIfPresent(Int.self, forKey: .recorder) ?? Trace.version
+    test.source.ownModules = try container.decodeIfPresent(Set<String>.self, forKey: .ownModules) ?? []
+    for answer in try container.decodeIfPresent([WireLine].self, forKey: .lines) ?? [] {
+      test.source.lines[answer.of] = SourceSite(file: answer.file, line: answer.line)
+    }
     model = test
   }
+}
+
+private struct WireLine: Decodable {
+  let of: String
+  let file: String
+  let line: Int
 }
 
 struct WireFrame: Decodable {
@@ -101,7 +112,7 @@ struct WireStep: Decodable {
 private struct WireChange: Decodable {
   private enum CodingKeys: String, CodingKey {
     case op, id, to, role, kind, inherited, carried, coordinators, name, reusable, strength, path
-    case type, uncertain, property, mock, age
+    case type, uncertain, property, mock, age, by, objects, bytes
     case children, visible, selected, titles, presented, sheet, delegate, hidesBack, hidden, neverShown, disconnected
   }
 
@@ -141,6 +152,10 @@ private struct WireChange: Decodable {
       let reference = try OutsideReference(
         path: path(), isCertain: !container.flag(.uncertain), property: container.optionalName(.property))
       model = try .heldFromOutside(container.name(.id), reference)
+    case "alsoHeld": model = try .alsoHeld(container.name(.id), by: container.optionalName(.by), path: path())
+    case "size":
+      model = try .size(
+        container.name(.id), Footprint(objects: container.amount(.objects), bytes: container.amount(.bytes)))
     case "dependency":
       let age: DependentAge? = try container.optionalName(.age).flatMap(DependentAge.init)
       model = try .dependency(container.name(.id), of: container.name(.to), age: age)
@@ -230,6 +245,9 @@ extension KeyedDecodingContainer {
   fileprivate func address(image: Key, offset: Key) throws -> CodeAddress? {
     try optionalName(image).map { CodeAddress(image: $0, offset: try decode(Int.self, forKey: offset)) }
   }
+
+  /// A count that is small enough to be added to any number of others.
+  fileprivate func amount(_ key: Key) throws -> Int { min(max(0, try decode(Int.self, forKey: key)), 1 << 40) }
 
   fileprivate func flag(_ key: Key) throws -> Bool { try decodeIfPresent(Bool.self, forKey: key) ?? false }
 }

@@ -75,7 +75,7 @@ private struct Recording {
 
   /// Writes the recording and sums it up.
   private func finish(_ run: CommandRun) throws -> Report {
-    let trace = Trace(tests: run.tests, checksums: run.checksums)
+    var trace = Trace(tests: run.tests, checksums: run.checksums)
     let hasPrevious = Files.exists(folder.file(OutputFolder.traceName))
     let kept = hasPrevious ? ["The earlier recording in \(folder.path) is unchanged."] : []
     guard !trace.tests.isEmpty else {
@@ -86,10 +86,14 @@ private struct Recording {
       throw Failure(
         run.problem?.description ?? "nothing was recorded.", hints: (run.problem == nil ? [advice] : []) + kept)
     }
-    let report: Report
+    var report: Report
     let saved: SavedRecording
     do {
       report = try Report(trace, ignoring: ignoreList)
+      if report.verdicts.contains(where: { !$0.leaks.isEmpty }) {
+        trace = Self.trace(of: report, withLinesFor: run)
+        report = try Report(trace, ignoring: ignoreList)
+      }
       if hasPrevious { try report.requireCoverage(of: "this run") }
       saved = try SavedRecording(trace, report: report, source: invocation.source(of: trace), in: folder)
     } catch {
@@ -102,6 +106,15 @@ private struct Recording {
     try report.requireCoverage(of: "this run")
     if invocation.has(Self.failOnLeak), !Outcome(report).fails { try report.requireVerdicts() }
     return report
+  }
+
+  /// The run's trace, with what the project's source tells of its leaks.
+  private static func trace(of report: Report, withLinesFor run: CommandRun) -> Trace {
+    let tests: [TestRecord] = SourceLookup.tests(of: report)
+    let newFiles: Set<String> = Set(tests.flatMap(\.source.lines.values).map(\.file)).subtracting(run.checksums.keys)
+    var checksums: [String: String] = run.checksums
+    checksums.merge(checksums: Project.checksums(ofFiles: Array(newFiles), builtAt: run.buildTime))
+    return Trace(tests: tests, checksums: checksums)
   }
 
   /// Keeps a trace that cannot go into the output folder, and returns a sentence that says where, if that worked.

@@ -1,3 +1,4 @@
+import Foundation
 import NavvizTrace
 
 /// What one run of the recorded command gave.
@@ -5,6 +6,7 @@ struct CommandRun {
   var status: Int32
   var tests: [TestRecord]
   var checksums: [String: String]
+  var buildTime: Date?
   /// What kept a part of the run from being recorded.
   var problem: Failure?
 }
@@ -29,8 +31,11 @@ struct RecordedCommand {
       isRerun ? arguments(withResultBundleIn: journals.path) : arguments,
       environment: Dictionary(uniqueKeysWithValues: variables))
     var (tests, problem): ([TestRecord], Failure?) = journals.read()
-    let checksums: [String: String] = Project.resolveSites(in: &tests)
-    return CommandRun(status: status, tests: tests, checksums: checksums, problem: problem)
+    let (files, buildTime): ([String], Date?) = Project.resolveSites(in: &tests)
+    return CommandRun(
+      status: status, tests: tests, checksums: Project.checksums(ofFiles: files, builtAt: buildTime),
+      buildTime: buildTime,
+      problem: problem)
   }
 
   /// `xcodebuild` refuses a result bundle that exists, so a rerun writes its own and leaves the first run's alone.

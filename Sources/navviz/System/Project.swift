@@ -11,8 +11,9 @@ enum Project {
   private static let outsideMark: String = "outside"
   private static let ignoredMark: String = "ignored"
 
-  /// Gives the tests' addresses their lines, with paths relative to the project. Returns those files' checksums.
-  static func resolveSites(in tests: inout [TestRecord]) -> [String: String] {
+  /// Gives the tests' addresses their lines, with paths relative to the project. Returns those files, and when the
+  /// newest of the programs was built.
+  static func resolveSites(in tests: inout [TestRecord]) -> (files: [String], buildTime: Date?) {
     let buildTime: Date? = Symbolizer.resolveSites(in: &tests).compactMap(Files.modificationDate(of:)).max()
     var relative: [String: String] = [:]
     for test in tests.indices {
@@ -22,8 +23,12 @@ enum Project {
         site?.file = relative[file] ?? file
       }
     }
-    let ignored: Set<String> = ignoredByGit(among: Array(relative.values))
-    return relative.values.reduce(into: [:]) { checksums, path in
+    return (Array(relative.values), buildTime)
+  }
+
+  static func checksums(ofFiles paths: [String], builtAt buildTime: Date?) -> [String: String] {
+    let ignored: Set<String> = ignoredByGit(among: paths)
+    return paths.reduce(into: [:]) { checksums, path in
       checksums[path] = ignored.contains(path) ? ignoredMark : checksum(ofFileAt: path, builtAt: buildTime)
     }
   }
@@ -90,10 +95,12 @@ enum Project {
     return file.pathComponents.starts(with: root.pathComponents) ? file.path : nil
   }
 
+  private static func read(_ path: String) -> SourceFile? { contents(ofFileAt: path).map(SourceFile.init) }
+
   /// A trace can name any path, so only a plain Swift file is read.
-  private static func read(_ path: String) -> SourceFile? {
+  static func contents(ofFileAt path: String) -> Data? {
     guard path.hasSuffix(".swift"), Files.isRegularFile(path) else { return nil }
-    return (try? Files.read(path, limit: sizeLimit)).map(SourceFile.init)
+    return try? Files.read(path, limit: sizeLimit)
   }
 }
 

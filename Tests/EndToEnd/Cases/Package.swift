@@ -5,15 +5,19 @@ import PackageDescription
 let settings: [SwiftSetting] = Context.environment["OWN_CLASSES"] == "1" ? [.define("OWN_CLASSES")] : []
 let alias: SwiftSetting = .unsafeFlags(["-module-alias", "UIKit=HeadlessUIKit"], .when(platforms: [.linux, .macOS]))
 
+let libraries: [String] = ["Signals", "RxStandIn", "CombineStandIn", "Frameworks"]
+
 let package: Package = Package(
   name: "Cases",
   platforms: [.macOS(.v13)],
   dependencies: [.package(name: "navviz", path: "../../..")],
-  targets: [
+  targets: libraries.map { .target(name: $0, path: "Vendor/\($0)") } + [
     .target(
       name: "PlainUIKit", dependencies: [.product(name: "NavvizKit", package: "navviz")], swiftSettings: [alias]),
     .testTarget(
-      name: "Cases", dependencies: ["PlainUIKit", .product(name: "NavvizTestKit", package: "navviz")],
+      name: "Cases",
+      dependencies: ["PlainUIKit", .product(name: "NavvizTestKit", package: "navviz")]
+        + libraries.map { .target(name: $0) },
       swiftSettings: settings),
     .target(
       name: "Swift5App", dependencies: [.product(name: "NavvizKit", package: "navviz")],

@@ -50,6 +50,43 @@ async function openFinding(index = 1) {
 }
 
 const scenarios = {
+  async advice() {
+    const shown = () => browser.count(".finding:not([hidden])");
+    const total = await shown();
+    assert.doesNotMatch(await browser.evaluate("[...overview.querySelectorAll('h3, p')].map((part) => part.textContent).join()"), /`/);
+    await browser.evaluate(`{ const kind = document.getElementById("finding-kind");
+      kind.value = "retained"; kind.dispatchEvent(new Event("input", { bubbles: true })); }`);
+    assert.strictEqual(await shown(), await browser.count('.finding[data-kind="retained"]'));
+    assert.ok((await shown()) < total);
+    await browser.click("#finding-text");
+    await browser.send("Input.insertText", { text: "CombineSubscriptionScreen" });
+    assert.strictEqual(await browser.text("#finding-count"), `1 of ${total}`);
+
+    const card = ".finding:not([hidden])";
+    const isUnfolded = () => browser.evaluate(`document.querySelector("${card} .inside").checkVisibility()`);
+    assert.strictEqual(await isUnfolded(), false);
+    await browser.click(`${card} .unfold`);
+    assert.strictEqual(await isUnfolded(), true);
+    assert.match(await browser.text(`${card} .inside`), /Sink.receive/);
+    await browser.evaluate("navigator.clipboard.writeText = async (text) => void (window.copied = text); undefined");
+    await browser.click(`${card} .copy`);
+    await browser.until("window.copied");
+    assert.match(await browser.evaluate("window.copied"), /^[0-9a-f]{12} {2}# CombineSubscriptionScreen is kept alive/);
+    await shoot("findings");
+    await checkAccessibility();
+
+    await browser.click(`${card} h3 a`);
+    await browser.until(`/^CombineSubscriptionScreen#1/.test(details.textContent) && ${picture}.complete`);
+    assert.strictEqual(await browser.count('#regions [data-node="CombineSubscriptionScreen#1"][aria-pressed="true"]'), 1);
+    await shoot("leak");
+    const stageWidth = () => browser.evaluate("stage.clientWidth");
+    const besideDetails = await stageWidth();
+    await browser.press("Home");
+    await atStep(1);
+    assert.ok((await stageWidth()) > besideDetails + 150, "the empty pane gives its room to the picture");
+    await shoot("start");
+  },
+
   async shop() {
     assert.match(await browser.text(".finding .suspect"), /^CatalogCoordinator.childCoordinators$/);
     assert.match(await browser.text("#overview table"), /ProfileCoordinator1 of 4swipe back/);

@@ -75,6 +75,18 @@ struct DoubtTests {
       app.state(.uncalled("Detail#1"))
       app.pop(from: "Sheets")
       app.settle()
+    case .cleanUpInView:
+      app.state(.router("Parent#1", isMock: false))
+      app.state(.state(app.declare("Detail"), of: "Parent#1"))
+      app.create("Child")
+      app.hold("Parent", "children[]", "Child")
+      app.involve("Detail", .payload, "Child")
+      app.push("Detail")
+      app.settle()
+      app.pop()
+      app.settle()
+      let question = SourceQuestion(.viewCleanUp, in: "Parent", name: "children")
+      app.test.source.lines[question.key] = SourceSite(file: "ParentView.swift", line: 7)
     case .guessedOwner:
       app.test.callStacks = .stripped
       app.create("Child")

@@ -101,6 +101,9 @@ struct ExemptionTests {
       app.hold(
         "Parent", by: [Hop("Parent", "bag", isCollection: true), Hop("Token", "cancel"), closure], declareModel(1))
       return leaveModel(heldBy: nil, age: .newer)
+    case .partOfLibrary:
+      app.declare("Model", as: .dependent, qualifiedType: "RxSwift.Model")
+      return leaveModel(heldBy: nil, age: .newer)
     case .heldByTestCase:
       app.hold(app.declare("Case", as: .root), "sut", finishChild())
       app.settle()

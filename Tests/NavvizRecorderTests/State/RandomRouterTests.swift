@@ -124,7 +124,7 @@ struct RandomRouterTests {
       case .closureCycle: ["retained BuggyRouter closure"]
       case .holdsItsParent: ["retained BuggyRouter ChildModel.parent"]
       }
-    #expect(verdict.leaks.map { "\($0.kind) \($0.subject) \($0.path[$0.suspectIndex ?? 0])" } == expected)
+    #expect(verdict.leaks.map { "\($0.kind) \($0.subject) \($0.suspect?.description ?? "")" } == expected)
     #expect(verdict.isFullyJudged)
   }
 }

@@ -119,7 +119,7 @@ struct StateLeakTests {
     }
     #expect(found.leaks.map { "\($0.kind) \($0.subject)" } == ["retained PathRouter"])
     let leak = try #require(found.leaks.first)
-    #expect(leak.suspectIndex.map { leak.path[$0].description } == "ChildModel.parent", "\(leak.pathText)")
+    #expect(leak.suspect?.description == "ChildModel.parent", "\(leak.pathText)")
   }
 
   @available(iOS 17, macOS 14, *)

@@ -39,8 +39,9 @@ function holdingsOf(test, data, life, step) {
  * @returns {void}
  */
 function showDetails(test, data, life, step) {
+  byId("workspace").classList.toggle("no-details", !life);
   if (!life) {
-    fill(byId("details"), [make("p", { class: "muted" }, "Select a coordinator or a screen to see what holds it.")]);
+    fill(byId("details"), []);
     return;
   }
   const { leak } = life;
@@ -55,7 +56,7 @@ function showDetails(test, data, life, step) {
   fill(byId("details"), [
     make("h3", {}, life.id, leak && badge(leak.kind, "bad")),
     leak && make("p", { class: "bad" }, make("code", {}, leak.path)),
-    leak && make("p", {}, make("strong", {}, "Fix: "), leak.fix),
+    leak && make("p", {}, make("strong", {}, "Fix: "), ...sentence(leak.fix)),
     status && make("p", { id: "status" }, make("strong", {}, "Status: "), `${status.text}.`),
     owner && make("p", { id: "reason" }, `${owner.text}: ${owner.reason}.`),
     holdingsOf(test, data, life, step),

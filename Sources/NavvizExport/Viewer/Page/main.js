@@ -28,9 +28,13 @@ async function showPlace() {
   }
   if (isMap) return showFlowMap();
   if (!test || !data) return;
-  showFrame(test, data, place);
-  showStep(test, data, place);
+  // With nothing selected, a step that leaks selects what leaked.
+  const leaked = data.objects.find(({ leak }) => leak && leak.step === place.step);
+  const selected = data.objects.find(({ id }) => id === place.node) || leaked;
+  // The panes come first, since they decide how much room the picture has.
+  showStep(test, data, place, selected);
   showSource(data, files, place.step);
+  showFrame(test, data, { ...place, node: selected ? selected.id : place.node });
 }
 
 /**
@@ -72,8 +76,9 @@ function setPlaying(isPlaying) {
  * @returns {void}
  */
 function handleKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target === byId("search")) return;
-  if (event.target === byId("maps") || event.target instanceof HTMLPreElement) return;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const isTextField = event.target instanceof HTMLInputElement && event.target.type === "search";
+  if (isTextField || event.target instanceof HTMLSelectElement || event.target instanceof HTMLPreElement) return;
   const isCheckbox = event.target === byId("only-leaks") || event.target === byId("all-steps");
   if (event.key === " " && (event.target instanceof HTMLButtonElement || isCheckbox)) return;
   const { step } = currentPlace();

@@ -6,75 +6,6 @@
  */
 const TESTS_PER_PAGE = 100;
 
-/**
- * @param {Finding} finding
- * @returns {HTMLElement}
- */
-function pathOf(finding) {
-  const path = make("code", {});
-  finding.hops.forEach(({ label }, index) => {
-    const isSuspect = index === finding.suspect;
-    path.append(isSuspect ? make("span", { class: "suspect", title: "The suspect" }, label) : label, " → ");
-  });
-  path.append(finding.hops.length ? finding.subject : "held from outside");
-  return make("p", {}, path);
-}
-
-/**
- * @param {Link} link
- * @param {string} [text]
- * @returns {HTMLElement}
- */
-function linkToOccurrence({ test, name, step, count }, text) {
-  const label = `${test === undefined ? name : run.tests[test].name}, step ${step}${count > 1 ? `, ${count} times` : ""}`;
-  return make(test === undefined ? "span" : "a", test === undefined ? {} : { href: linkTo(run.tests[test], step) }, text || label);
-}
-
-/**
- * @param {Card} card
- * @param {Section} section
- * @returns {HTMLElement}
- */
-function findingCard({ finding, excerpt, links }, section) {
-  const tone = section.fails ? "bad" : section.title === "fixed" ? "good" : "muted";
-  const others = (finding.otherHolders || []).map(({ path, site }) =>
-    make("p", { class: "also" }, "Also: ", make("code", {}, site ? `${site}: ${path}` : path)),
-  );
-  return make(
-    "article",
-    { class: section.fails ? "finding fails" : "finding" },
-    make("h3", {}, linkToOccurrence(links[0], finding.message), badge(finding.kind, tone), section.title && badge(section.title, tone)),
-    make("p", { class: "muted" }, make("code", {}, [finding.site, finding.fingerprint].filter(Boolean).join(" · "))),
-    excerpt && codeBlock(excerpt),
-    pathOf(finding),
-    ...finding.places.map(({ site, text }) => make("p", {}, make("code", {}, site), `: ${text}`)),
-    ...others,
-    make("p", {}, finding.explanation),
-    make("p", {}, make("strong", {}, "Fix: "), finding.fix),
-    make(
-      "ul",
-      {},
-      ...links.slice(0, 5).map((link) => make("li", {}, linkToOccurrence(link))),
-      links.length > 5 && make("li", {}, `and ${links.length - 5} more tests`),
-    ),
-  );
-}
-
-/**
- * @param {CrashCard} card
- * @returns {HTMLElement}
- */
-function crashCard({ crash, link }) {
-  return make(
-    "article",
-    { class: "finding fails" },
-    make("h3", {}, linkToOccurrence(link, crash.message), badge("crash", "bad")),
-    make("p", {}, "In ", linkToOccurrence(link), ", after these steps:"),
-    make("ul", {}, ...crash.stepsBefore.map((step) => make("li", {}, step))),
-    make("p", {}, make("strong", {}, "Fix: "), crash.fix),
-  );
-}
-
 /** @returns {void} */
 function showOverview() {
   /** @type {(tag: string, cells: string[]) => HTMLElement} */
@@ -83,13 +14,14 @@ function showOverview() {
   const part = (title, items, tag = "ul") => (items.length ? [make("h2", {}, title), fill(make(tag, {}), items)] : []);
   const exits = run.exits.map((exit) => row("td", [exit.coordinator, `${exit.tried} of ${exit.possible}`, exit.untried.join(", ")]));
   const divergences = run.divergences.map(({ test, step, text }) => make("li", {}, linkToOccurrence({ test, step, count: 1 }, text)));
+  const cards = [...run.crashes.map(crashCard), ...run.sections.flatMap((section) => section.cards.map((card) => findingCard(card, section)))];
   fill(byId("overview"), [
     make("h2", {}, run.verdict),
     make("p", { class: "muted" }, run.counts),
-    ...run.crashes.map(crashCard),
-    ...run.sections.flatMap((section) => section.cards.map((card) => findingCard(card, section))),
+    cards.length > 1 && findingFilter(cards),
+    ...cards,
     ...part("Steps that differ", divergences),
-    ...part("Notes", run.remarks.map((remark) => make("li", {}, remark))),
+    ...part("Notes", run.remarks.map((remark) => make("li", {}, ...sentence(remark)))),
     ...part("Exits that the tests took", exits.length ? [row("th", ["Coordinator", "Tried", "Not tried"]), ...exits] : [], "table"),
   ]);
 }

@@ -4,7 +4,8 @@
 
 /**
  * @typedef {{test?: number, name?: string, step: number, count: number}} Link
- * @typedef {{kind: string, subject: string, fingerprint: string, hops: {label: string}[], suspect?: number,
+ * @typedef {{hops: {label: string, inside?: string[]}[], suspect?: number}} Hold
+ * @typedef {Hold & {kind: string, subject: string, fingerprint: string, alsoHeldBy?: Hold[], keeps?: {text: string},
  *   message: string, explanation: string, fix: string, site?: string, places: {site: string, text: string}[],
  *   otherHolders?: {path: string, site?: string}[]}} Finding
  * @typedef {{first: number, line: number, lines: string[], problem?: string}} Excerpt
@@ -106,6 +107,15 @@ function words(text) {
   /** @type {(part: string) => HTMLElement} */
   const member = (part) => keptTogether(part.split(/(?<=[a-z_])(?=[A-Z])/));
   return text.split(/(\S{14,})/).map((name, index) => (index % 2 === 0 ? name : keptTogether(name.split(/(?<=[./<])/).map(member))));
+}
+
+/**
+ * Sets the parts of a sentence that are between backticks as code.
+ * @param {string} text
+ * @returns {(Node | string)[]}
+ */
+function sentence(text) {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 0 ? part : make("code", {}, part)));
 }
 
 /**

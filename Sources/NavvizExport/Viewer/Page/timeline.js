@@ -44,6 +44,9 @@ function openTest(test, data) {
   input("next-leak").disabled = !data.steps.some((step) => step.leak);
   const coordinators = data.objects.filter((life) => life.coordinator);
   const leaksFirst = [...coordinators.filter((life) => life.leak), ...coordinators.filter((life) => !life.leak)];
+  byId("workspace").classList.toggle("no-lifetimes", coordinators.length === 0);
+  // The source pane stays through a test's steps, so that the picture does not jump at each.
+  byId("workspace").classList.toggle("no-source", data.steps.every((_, index) => framesAt(data, index + 1).length === 0));
   fill(byId("lifetimes"), [make("h3", {}, "Lifetimes"), ...leaksFirst.map((life) => lifetimeRow(life, data))]);
   if (data.pictures) sizePicture(data.pictures.width + 2 * PAD, data.pictures.height + 2 * PAD);
 }
@@ -79,9 +82,10 @@ function lifetimeRow(life, data) {
  * @param {Test} test
  * @param {TestData} data
  * @param {Place} place
+ * @param {Life | undefined} life The selected object.
  * @returns {void}
  */
-function showStep(test, data, place) {
+function showStep(test, data, place, life) {
   const hasFocus = byId("steps").contains(document.activeElement);
   const old = byId("steps").querySelector("[aria-current]");
   const link = /** @type {HTMLElement} */ (byId("steps").children[place.step - 1].firstElementChild);
@@ -101,10 +105,6 @@ function showStep(test, data, place) {
   byId("position").textContent = `${place.step} of ${data.steps.length}`;
   byId("permalink").setAttribute("href", linkTo(test, place.step, place.node));
   byId("lifetimes").style.setProperty("--now", percent(place.step, data));
-  // With nothing selected, a step that leaks shows what leaked.
-  const life =
-    data.objects.find((object) => object.id === place.node) ||
-    data.objects.find((object) => object.leak && object.leak.step === place.step);
   for (const row of byId("lifetimes").querySelectorAll("button")) {
     row.setAttribute("aria-pressed", String(life !== undefined && row.dataset.node === life.id));
   }
