@@ -34,6 +34,11 @@ struct ArgumentNameTests {
     #expect(values.map(ArgumentName.name) == ["3", "1.5", "7", "true", ".staging", ".guest", "admin", "4", "nil"])
   }
 
+  @Test func aCaseIsNamedAsSwiftTestingStoresIt() {
+    struct Argument { let value: any Sendable }
+    #expect(Mirror(reflecting: Argument(value: Key.staging)).descendant("value").map(ArgumentName.name) == ".staging")
+  }
+
   @Test func anythingElseIsOnlyATypeAndADigest() throws {
     let values: [Any] = [
       "hunter2", "hunter2"[...], String?.some("hunter2") as Any, Account(), Chatty(), Login.token("hunter2"),

@@ -52,7 +52,11 @@ extension Leak {
   }
 
   private func advice(for hold: Hold) -> Advice {
-    let links: [PathLink] = hold.links(appModules: appModules, projectModules: source.ownModules)
+    // With no source to tell, a view model is taken for the team's.
+    let isSubjectOwn: Bool = source.ownModules.isEmpty || source.ownModules.contains(subjectModule)
+    let modules: Set<String> =
+      isSubjectOwn ? appModules.union([subjectModule]).subtracting(Hold.modulesOfNavigation) : appModules
+    let links: [PathLink] = hold.links(appModules: modules, projectModules: source.ownModules)
     return Advice(hold: hold, links: links, suspect: Suspect(in: hold, links: links, isScreenOwned: isScreenOwned))
   }
 }

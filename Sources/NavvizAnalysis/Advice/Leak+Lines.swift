@@ -24,12 +24,15 @@ extension Leak {
       + [outside?.staleTaskQuestion].compactMap(\.self)
   }
 
-  /// The modules that its paths go through.
-  package var modules: Set<String> { Set(([hold] + otherHolds).flatMap(\.path).compactMap(\.module)) }
+  /// The modules that it and its paths have to do with.
+  package var modules: Set<String> {
+    appModules.union(([hold] + otherHolds).flatMap(\.path).compactMap(\.module) + [subjectModule])
+  }
 
   package func site(of advice: Advice) -> SourceSite? {
     // A reference to an object that went too soon is rightly weak. The fault is where nothing was made to keep it.
     guard kind != .releasedEarly else { return openingSite ?? actionSite }
+    if advice.suspectHop?.isPresentation == true, let actionSite { return actionSite }
     let ownLine: SourceSite? = advice.suspectLink.flatMap { advice.links[$0].site }
     let lookedUp: SourceSite? = questions(for: advice).lazy.compactMap { source[$0] }.first
     let lastClosure: SourceSite? = advice.links.last { $0.site != nil }?.site
@@ -76,7 +79,7 @@ extension Leak {
     case .holder:
       let calls: [SourceQuestion] =
         suspect.knownHolder?.row.callPattern.map { pattern in
-          [capturedType(in: advice), qualifiedSubject, advice.entry?.scope].compactMap {
+          [capturedType(in: advice), qualifiedSubject, advice.entry?.scope, qualifiedFormerHolder].compactMap {
             $0.map { SourceQuestion(.call, in: $0, name: pattern) }
           }
         } ?? []

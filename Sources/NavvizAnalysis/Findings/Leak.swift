@@ -12,6 +12,7 @@ package struct Leak: Equatable, Sendable {
   package let isCoordinator: Bool
   /// For a view model or the like, the type of the screen or coordinator that it has outlived.
   let formerHolder: String?
+  let qualifiedFormerHolder: String?
   /// What holds it, or for an early release what points to it.
   let hold: Hold
   /// Whatever else was seen to hold it.
@@ -60,6 +61,7 @@ package struct Leak: Equatable, Sendable {
   package var path: [Hop] { hold.path }
   /// What holds it from outside the app's coordinators and screens, if that is known. Its path is the leak's.
   package var outside: OutsideReference? { hold.outside }
+  var subjectModule: String { String(qualifiedSubject.prefix { $0 != "." }) }
   var isAtTestEnd: Bool { exit == .end }
   /// Whether its path leads from itself back to itself.
   var isCycle: Bool { holder == object }
@@ -81,6 +83,7 @@ package struct Leak: Equatable, Sendable {
     object = state.object.id
     isCoordinator = state.object.isCoordinator
     formerHolder = state.object.formerHolder?.type
+    qualifiedFormerHolder = state.object.formerHolder?.qualifiedType
     action = test.steps[step - 1].summary
     exit = test.steps[step - 1].action
     gesture = test.steps[step - 1].gesture

@@ -29,11 +29,9 @@ struct LeakList {
     }
   }
 
-  /// The test's module, and those that declare its coordinators, screens and leaked view models.
+  /// The test's module, and those that declare its coordinators and screens.
   private var appModules: Set<String> {
-    let leaked: Set<ObjectID> = Set(leaks.map(\.object))
-    let declaring: [String] = replay.states.filter { $0.isSubject || leaked.contains($0.object.id) }.compactMap(
-      \.object.module)
+    let declaring: [String] = replay.states.filter(\.isSubject).compactMap(\.object.module)
     return Set(declaring + [String(test.name.prefix { $0 != "." })]).subtracting(Hold.modulesOfNavigation)
   }
 

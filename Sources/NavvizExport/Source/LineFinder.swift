@@ -33,10 +33,7 @@ package struct LineFinder {
         unless: #"\b(var|let)\s+\#(name)\b"#)
     case .store:
       if let origin = question.origin { return store(into: name, after: origin) }
-      let elsewhere: [SourceSite] = index.files(containing: question.name).filter { nearby.contains($0.path) }.flatMap(
-        Self.allLines)
-      return first(of: ownLines, matching: #"\b\#(name)"# + Self.insertion)
-        ?? first(of: elsewhere, matching: #"\b\#(name)"# + Self.insertion)
+      return first(of: ownLines, matching: #"\b\#(name)"# + Self.insertion) ?? storeFromOutside(into: question.name)
     case .call:
       return call(matching: question.name, in: ownLines)
         ?? registration(of: parts.first?.block.names.last, matching: question.name)
@@ -66,7 +63,8 @@ package struct LineFinder {
         }
       }
     let name: String = NSRegularExpression.escapedPattern(for: question.name)
-    return first(of: members, matching: #"\b(var|let)\s+(\w+[^,(]*,\s*)*`?\#(name)\b"#)
+    let localOfOneLiner: String = #"\b(func|init)\b.*\{[^}]*\b(var|let)\s+\#(name)\b"#
+    return first(of: members, matching: #"\b(var|let)\s+(\w+[^,(]*,\s*)*`?\#(name)\b"#, unless: localOfOneLiner)
   }
 
   /// The line that puts what is made at a line into a collection, or else that first hands it to a function which does.
@@ -76,6 +74,15 @@ package struct LineFinder {
     guard let variable = index.code(at: origin).firstMatch(of: /\b(?:let|var)\s+(\w+)/)?.1 else { return nil }
     return first(
       of: Array(lines.dropFirst()), matching: #"\w\((.*[\s,])?\#(variable)\s*[,)]"#, unless: #"\[(weak|unowned)\b"#)
+  }
+
+  /// Another type's property may have the same name, so a line counts only if it is alone or the test has run its file.
+  private func storeFromOutside(into name: String) -> SourceSite? {
+    let pattern: String = #"\b\#(NSRegularExpression.escapedPattern(for: name))"# + Self.insertion
+    let stores: [SourceSite] = index.files(containing: name).flatMap(Self.allLines).filter {
+      index.code(at: $0).contains(name) && index.code(at: $0).matches(pattern)
+    }
+    return stores.count == 1 ? stores[0] : stores.first { nearby.contains($0.file) }
   }
 
   private func weakCapture(around origin: SourceSite) -> SourceSite? {

@@ -21,7 +21,11 @@ extension HeapReader {
   }
 
   /// The name of an enum value's case. Unlike a description, it runs no code of the app and has none of its data.
-  package static func caseName(ofAny value: Any) -> String? { caseName(of: value) }
+  package static func caseName(ofAny value: Any) -> String? {
+    // A mirror can put one existential inside another, and only a cast takes the value out of both.
+    func name<Value>(as _: Value.Type) -> String? { (value as? Value).flatMap(caseName(of:)) }
+    return _openExistential(type(of: value), do: name)
+  }
 
   private static func caseName<Value>(of value: Value) -> String? {
     let type: Metadata = Metadata(Value.self)

@@ -91,8 +91,11 @@ final class ContainerScreen: CuredScreen {
 
 final class TimerScreen: CuredScreen {
   override func begin(_: CureServices) {
-    let weakBlock: @Sendable (Timer) -> Void = { [weak self] _ in self?.refresh() }
-    let block: @Sendable (Timer) -> Void = isMended ? weakBlock : { _ in self.refresh() }  // mend: timer
+    guard !isMended else { return schedule { [weak self] _ in self?.refresh() } }
+    schedule { _ in self.refresh() }  // mend: timer
+  }
+
+  private func schedule(_ block: @escaping @Sendable (Timer) -> Void) {
     RunLoop.main.add(Timer(timeInterval: 600, repeats: true, block: block), forMode: .default)
   }
 }

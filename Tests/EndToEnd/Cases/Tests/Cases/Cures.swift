@@ -11,7 +11,7 @@ struct Cures {
     case library, backReference, collection, captureOfAnother, twoHolders
   }
 
-  private func screen(for cure: Cure, services: CureServices, isMended: Bool) -> CuredScreen? {
+  private func makeScreen(for cure: Cure, services: CureServices, isMended: Bool) -> CuredScreen? {
     switch cure {
     case .assignment: AssignmentScreen()
     case .combineSubscription: CombineSubscriptionScreen()
@@ -40,7 +40,7 @@ struct Cures {
     weak var witness: CuredScreen?
     for _ in 0..<times {
       do {
-        let screen = try #require(screen(for: cure, services: services, isMended: isMended))
+        let screen = try #require(makeScreen(for: cure, services: services, isMended: isMended))
         (screen.isMended, screen.hasOperator, witness) = (isMended, hasOperator, screen)
         screen.begin(services)
         app.parent.router.push(screen)
@@ -79,12 +79,12 @@ struct Cures {
       let (presenter, modal) = (HomeScreen(), ModalScreen())
       witness = modal
       app.user.window.rootViewController = presenter
-      presenter.present(modal, animated: false)  // mend: presenterLeaves
+      presenter.present(modal, animated: false)
       await app.user.settle()
       if mended { presenter.dismiss(animated: false) }
       await app.user.settle()
     }
-    app.user.window.rootViewController = app.stack
+    app.user.window.rootViewController = app.stack  // mend: presenterLeaves
     await app.user.settle()
     #expect((witness == nil) == mended)
   }

@@ -4,15 +4,21 @@ import Foundation
 /// The run loop holds a display link, and the link holds its target.
 public final class DisplayLink: @unchecked Sendable {
   private var target: AnyObject?
+  private weak var timer: Timer?
 
   /// Starts to call a target.
   public init(target: AnyObject) {
     self.target = target
-    RunLoop.main.add(Timer(timeInterval: 600, repeats: true) { _ in _ = self.target }, forMode: .default)
+    let timer = Timer(timeInterval: 600, repeats: true) { _ in _ = self.target }
+    RunLoop.main.add(timer, forMode: .default)
+    self.timer = timer
   }
 
   /// Lets go of the target.
-  public func invalidate() { target = nil }
+  public func invalidate() {
+    timer?.invalidate()
+    target = nil
+  }
 }
 
 /// Holds the handlers of a web view's scripts.
