@@ -41,14 +41,17 @@ extension Leak {
       next.isCovered = all.contains { earlier in
         earlier.suspectHop.map { other.path.contains(where: $0.isSameReference) } == true
       }
-      let isNewKind: Bool = !all.contains {
-        $0.hold.isCycle == other.isCycle && $0.hold.outside?.kind == other.outside?.kind
-      }
-      let isWorthNaming: Bool =
-        other.outside?.kind != .cycle && (other.outside != nil || hold.outside?.kind != .cycle && hold.outside != nil)
-      if !next.isCovered || isNewKind && isWorthNaming { all.append(next) }
+      if !next.isCovered || isOfNewKind(other, beside: all.map(\.hold)) { all.append(next) }
     }
     return all
+  }
+
+  /// Whether a hold shows a second way in which the object is kept: one from outside beside one in the app.
+  private func isOfNewKind(_ hold: Hold, beside named: [Hold]) -> Bool {
+    // On Linux a timer can be read, so an object that keeps its own timer is in a cycle that says nothing more.
+    guard !hold.path.isThroughFoundation else { return false }
+    func start(of hold: Hold) -> HolderKind? { hold.outside?.kind.flatMap { $0 == .cycle ? nil : $0 } }
+    return !named.contains { start(of: $0) == start(of: hold) }
   }
 
   private func advice(for hold: Hold) -> Advice {

@@ -75,7 +75,8 @@ extension Leak {
         ? [] : [SourceQuestion(.assignment, in: qualifiedSubject, name: hop.field ?? "", from: openingSite)]
       return hints + inSubclass + [SourceQuestion(.declaration, about: hop)]
     case .holder where advice.links[suspect.link].site != nil:
-      return hints
+      // The compiler gives some suspended tasks the line of their next statement.
+      return [SourceQuestion(.suspension, in: hop.scope ?? "", from: hop.site)]
     case .holder:
       let calls: [SourceQuestion] =
         suspect.knownHolder?.row.callPattern.map { pattern in

@@ -129,12 +129,4 @@ extension ReplayedObject {
   var uniqueTypeName: String { qualifiedType ?? type }
 
   var module: String? { qualifiedType.map { String($0.prefix { $0 != "." }) } }
-
-  /// The type with the types around it, and without its module.
-  var displayName: String {
-    let outerTypes = qualifiedType?.prefix { $0 != "<" }.split(separator: ".").dropFirst().dropLast() ?? []
-    // A type that is declared in a function has that function in its name.
-    let areAllTypes = outerTypes.allSatisfy { $0.allSatisfy { $0.isLetter || $0.isNumber || $0 == "_" } }
-    return areAllTypes ? (outerTypes + [type[...]]).joined(separator: ".") : type
-  }
 }

@@ -8,6 +8,7 @@ package struct LineFinder {
     #"[?!]?(\s*\+=|\.(append|insert|add\w*|updateValue|push)\(|\[.*\]\s*(\+?=[^=]|\.(append|insert)\())"#
   /// A call that goes on over more lines than this is not matched as one.
   private static let callLineLimit: Int = 3
+  private static let awaitLineLimit: Int = 8
 
   private let index: SourceIndex
   private let nearby: Set<String>
@@ -43,6 +44,12 @@ package struct LineFinder {
         from: question.origin.map { SourceSite(file: $0.file, line: $0.line + 1) })
       let pattern: String = #"[(:,=]\s*(\w+\.)?(\#(methods.joined(separator: "|")))(\((\w+:)+\))?\s*([,)}]|$)"#
       return methods.isEmpty ? nil : first(of: body, matching: pattern)
+    case .suspension:
+      guard let origin = question.origin else { return nil }
+      let upwards: [SourceSite] = (0..<Self.awaitLineLimit).map {
+        SourceSite(file: origin.file, line: origin.line - $0)
+      }
+      return first(of: upwards, matching: #"\bawait\b"#)
     case .weakCapture:
       return question.origin.flatMap(weakCapture(around:))
     case .viewCleanUp:

@@ -28,6 +28,11 @@ extension Timeline {
     }
   }
 
+  /// Whether a verdict may depend on a wait or a search.
+  package var hasSuspects: Bool {
+    recorder.withSession { _ in recording.judge.map { $0.needsLiveApp || !$0.heldByTest.isEmpty } ?? false }
+  }
+
   /// The fingerprints that the test's leaks would get if they were judged now.
   package var pendingFingerprints: Set<String> {
     recorder.withSession { _ in recording.judge?.pendingFingerprints ?? [] }

@@ -35,6 +35,7 @@ final class ReleaseWaiter {
   func judge(_ timeline: Timeline) async {
     guard timeline.needsJudging else { return }
     timeline.prepareToJudge(baseTestCase: XCTestCase.self)
+    guard timeline.hasSuspects else { return }
     var awaited: Set<ObjectID> = []
     for _ in 0..<Self.roundLimit {
       if await hasOnlyKnownLeaks(timeline) { break }

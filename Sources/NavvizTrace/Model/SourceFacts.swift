@@ -23,6 +23,8 @@ package struct SourceQuestion: Hashable, Sendable {
     case call
     /// Where the function that starts at the origin passes one of the type's methods as a value.
     case methodReference
+    /// The `await` after which a task goes on at the origin.
+    case suspension
     /// Where the closure around the origin captures weakly, if it keeps nothing that it has unwrapped at the origin.
     case weakCapture
     /// Where a SwiftUI view clears the property as its screen leaves, unless the router's places declare that too.

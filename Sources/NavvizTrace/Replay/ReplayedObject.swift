@@ -70,6 +70,14 @@ package final class ReplayedObject: Hashable {
     type = id.typeName
   }
 
+  /// The type with the types around it, and without its module.
+  package private(set) lazy var displayName: String = {
+    let outerTypes = qualifiedType?.prefix { $0 != "<" }.split(separator: ".").dropFirst().dropLast() ?? []
+    // A type that is declared in a function has that function in its name.
+    let areAllTypes = outerTypes.allSatisfy { $0.allSatisfy { $0.isLetter || $0.isNumber || $0 == "_" } }
+    return areAllTypes ? (outerTypes + [type[...]]).joined(separator: ".") : type
+  }()
+
   package var isPresented: Bool { container?.presented === self }
   /// Whether it is older than the test.
   package var isInherited: Bool { origin != .thisTest }

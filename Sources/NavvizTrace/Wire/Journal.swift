@@ -3,7 +3,6 @@ import Foundation
 /// The tests in the journal of one process. A test with no end is one whose process died.
 package struct Journal: Sendable {
   private struct Line: Decodable {
-    let test: Int
     let begin: String?
     let version: Int?
     let heap: Bool?
@@ -47,17 +46,31 @@ package struct Journal: Sendable {
       throw .tooLarge("a journal is larger than \(TraceLimits.fileSize >> 20) MiB")
     }
     let lines: [Data] = data.split(separator: UInt8(ascii: "\n"))
-    let decoder = JSONDecoder()
     for start in stride(from: 0, to: lines.count, by: Self.batchSize) {
-      let batch: [Data] = Array(lines[start...].prefix(Self.batchSize))
-      for (index, line) in batch.mapInParallel({ try? decoder.decode(Line.self, from: $0) }).enumerated() {
+      for (index, line) in Self.decode(lines[start...].prefix(Self.batchSize)).enumerated() {
         guard let line else {
           tornLine = start + index + 1
           return
         }
-        try apply(line)
+        try apply(line.content, to: line.test)
       }
     }
+  }
+
+  /// Tests launch their app in the same way, so most lines differ only in their test's number. Each is decoded once.
+  private static func decode(_ lines: ArraySlice<Data>) -> [(test: Int, content: Line)?] {
+    let parts: [(test: Int, members: String)?] = lines.map { line in
+      let text = String(decoding: line, as: UTF8.self).utf8.dropFirst(JournalEntry.lineStart.utf8.count)
+      guard let comma = text.firstIndex(of: UInt8(ascii: ",")), let test = Int(Substring(text[..<comma])) else {
+        return nil
+      }
+      return (test, String(Substring(text[comma...].dropFirst())))
+    }
+    let distinct: [String] = Array(Set(parts.compactMap { $0?.members }))
+    let decoder = JSONDecoder()
+    let decoded: [Line?] = distinct.mapInParallel { try? decoder.decode(Line.self, from: Data(("{" + $0).utf8)) }
+    let contents: [String: Line?] = Dictionary(uniqueKeysWithValues: zip(distinct, decoded))
+    return parts.map { part in part.flatMap { part in contents[part.members]?.map { (part.test, $0) } } }
   }
 
   package var tests: [TestRecord] {
@@ -71,11 +84,11 @@ package struct Journal: Sendable {
     }
   }
 
-  private mutating func apply(_ line: Line) throws(TraceError) {
+  private mutating func apply(_ line: Line, to test: Int) throws(TraceError) {
     if let version = line.version, version != Trace.version { throw .otherLibrary(version: version) }
-    if line.begin != nil { records[line.test] = TestRecord(name: "") }
+    if line.begin != nil { records[test] = TestRecord(name: "") }
     if let number = line.stack { stacks[number] = line.frames?.map(\.model) }
-    if let gesture = line.attempt.flatMap(Gesture.init) { lastAttempt = (line.test, gesture) }
-    if let entry = line.entry { records[line.test]?.apply(entry) }
+    if let gesture = line.attempt.flatMap(Gesture.init) { lastAttempt = (test, gesture) }
+    if let entry = line.entry { records[test]?.apply(entry) }
   }
 }

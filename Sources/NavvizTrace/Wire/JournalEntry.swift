@@ -34,9 +34,11 @@ package enum JournalEntry: Equatable, Sendable {
   /// empty file can be made on a full disk.
   package static let failurePrefix: String = "failed-"
 
+  static let lineStart: String = "{\"test\":"
+
   /// The entry as a line, for the test that has a number within its process.
   package func line(test: Int) -> String {
-    let start = "{\"test\":" + String(test)
+    let start = Self.lineStart + String(test)
     return switch self {
     case .begin(let name, let readsHeap):
       start + ",\"begin\":\(JSONString.quoted(name)),\"version\":\(Trace.version),\"heap\":\(readsHeap)}\n"

@@ -39,13 +39,16 @@ enum Subprocess {
     process.arguments = arguments
     process.standardOutput = pipe
     process.standardError = FileHandle.nullDevice
+    // `waitUntilExit` polls, which costs each call up to 50 ms.
+    let exit = DispatchSemaphore(value: 0)
+    process.terminationHandler = { _ in exit.signal() }
     do {
       try process.run()
     } catch {
       throw Failure("\(error.localizedDescription)")
     }
     let data = pipe.fileHandleForReading.readDataToEndOfFile()
-    process.waitUntilExit()
+    exit.wait()
     guard process.terminationStatus == 0 else { throw Failure("it ended with status \(process.terminationStatus).") }
     return String(decoding: data, as: UTF8.self)
   }

@@ -33,7 +33,6 @@ struct EmulationTests {
 
     var knownIssues: [String: Comment] = [
       "Cases.LocalApps/testAlertCapturesTheRoot": "UIKit has no public way to tap an alert's button.",
-      "Cases.Sound/overlayWindowIsOnlyHidden()": "Hiding a window that was never shown changes nothing in UIKit.",
       "Cases.Windows/explorerLetsGoOfItsWindows() / path: Open, cancelled swipe down":
         "A replayed swipe down that is cancelled is no step, so the flow map needs no run for it.",
     ]

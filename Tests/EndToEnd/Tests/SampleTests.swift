@@ -77,11 +77,10 @@ struct SampleTests {
     let findings = try #require(await scratch.check("leaky").findings)
     #expect(try await scratch.check("leakyEmulated").findings?.map(\.fingerprint) == findings.map(\.fingerprint))
     #expect(
-      findings.map { "\($0.kind) \($0.path[0])" } == [
-        "orphaned AccountCreationCoordinator.children", "orphaned RecipeListScreen.coordinator",
-        "retained SettingsCoordinator.screen",
-        "orphaned HomeCoordinator.childCoordinators", "retained ThreadCoordinator.screen",
-        "orphaned AuthCoordinator.walkthrough",
+      findings.map { "\($0.kind) \($0.path[0])" }.sorted() == [
+        "orphaned AccountCreationCoordinator.children", "orphaned AuthCoordinator.walkthrough",
+        "orphaned HomeCoordinator.childCoordinators", "orphaned RecipeListScreen.coordinator",
+        "retained SettingsCoordinator.screen", "retained ThreadCoordinator.screen",
       ])
     for finding in findings {
       #expect(finding.occurrences.contains { $0.test.contains("Journeys") })

@@ -203,7 +203,7 @@ const scenarios = {
       return openFinding(1 + (await browser.evaluate(`run.sections[0].cards.findIndex(({ finding }) => finding.subject === "${subject}")`)));
     };
     const leak = await open("ProfileCoordinator");
-    assert.match(await browser.text("#code mark"), /let profile = ProfileCoordinator/);
+    assert.match(await browser.text("#code mark"), /children.append\(profile\)/);
     await browser.press("ArrowLeft");
     await atStep(leak - 1);
     assert.match(await browser.text("#frames"), /^ProfileCoordinator.start\(\).*HomeCoordinator.showProfile\(\).*ProfileTests/);
