@@ -60,7 +60,8 @@ let package: Package = Package(
     .target(
       name: "NavvizTesting",
       dependencies: [
-        "NavvizRecorder", "NavvizAnalysis", "NavvizTrace", "NavvizHeap", "PortableUIKit", headless, testingOverlay,
+        "NavvizRecorder", "NavvizAnalysis", "NavvizTrace", "NavvizHeap", "NavvizHooks", "PortableUIKit", headless,
+        testingOverlay,
       ]),
     .target(name: "_Testing_UIKit"),
 

@@ -1,19 +1,5 @@
 #define _GNU_SOURCE
-#include "CNavvizRuntimeHooks.h"
-
-#include <dlfcn.h>
-
-// Weak, so that a runtime which is linked statically wins. The proof at start-up then finds that nothing is hooked.
-#define HOOK __attribute__((weak, visibility("hidden")))
-#define CALLER ((uintptr_t)__builtin_return_address(0))
-#define LOAD(variable) __atomic_load_n(&(variable), __ATOMIC_RELAXED)
-#define STORE(variable, value) __atomic_store_n(&(variable), (value), __ATOMIC_RELAXED)
-
-// Declares `original`, the runtime's own function of a name.
-#define FIND_ORIGINAL(name)                \
-  static __typeof__(name) *cached;         \
-  __typeof__(name) *original = LOAD(cached); \
-  if (!original) STORE(cached, original = (__typeof__(name) *)dlsym(RTLD_NEXT, #name))
+#include "hooks.h"
 
 // MARK: Accesses
 
@@ -79,7 +65,7 @@ HOOK void swift_beginAccess(void *variable, void *scratch, uintptr_t flags, void
 
 // MARK: Births
 
-enum { BIRTH_SLOTS = 1 << 16, TYPE_SLOTS = 1 << 12, LAST_METADATA_KIND = 0x7FF };
+enum { BIRTH_SLOTS = 1 << 16, TYPE_SLOTS = 1 << 12 };
 
 static uint32_t now;
 // An object's slot follows from its address. `tag` is the rest of that address.
@@ -120,13 +106,7 @@ void navviz_watch_births(uintptr_t object) {
   STORE(birth->tag, birth_tag(object));
 }
 
-HOOK void *swift_allocObject(const uintptr_t *type, size_t size, size_t alignment_mask) {
-  FIND_ORIGINAL(swift_allocObject);
-  if (LOAD(listener_count)) report_access(NavvizAccessAllocation, CALLER, NULL);
-  void *object = original(type, size, alignment_mask);
-  uint32_t time = LOAD(now);
-  // The metadata of a box or of a closure's context starts with a small number, and a class's with zero or a pointer.
-  if (!time || (*type != 0 && *type <= LAST_METADATA_KIND)) return object;
+static void note_birth(const uintptr_t *type, void *object, uint32_t time) {
   size_t index = birth_slot((uintptr_t)object);
   uint32_t tag = birth_tag((uintptr_t)object);
   STORE(births[index].tag, tag);
@@ -134,6 +114,17 @@ HOOK void *swift_allocObject(const uintptr_t *type, size_t size, size_t alignmen
   if (LOAD(watched[index].tag) == tag) STORE(watched[index].time, time);
   uintptr_t *slot = type_slot((uintptr_t)type);
   if (slot && !LOAD(*slot)) STORE(*slot, (uintptr_t)type);
+}
+
+HOOK void *swift_allocObject(const uintptr_t *type, size_t size, size_t alignment_mask) {
+  FIND_ORIGINAL(swift_allocObject);
+  if (LOAD(listener_count)) report_access(NavvizAccessAllocation, CALLER, NULL);
+  void *object = original(type, size, alignment_mask);
+  uint32_t time = LOAD(now);
+  if (time && navviz_is_class(type)) note_birth(type, object, time);
+#ifndef __APPLE__
+  if (LOAD(navviz_finder_count) && navviz_is_class(type)) navviz_report_instance((uintptr_t)type, object, size);
+#endif
   return object;
 }
 

@@ -1,4 +1,4 @@
-// Every function of the Swift runtime that navviz defines in the runtime's place, and what it learns from them.
+// Every function of the Swift runtime and of Swift Testing that navviz defines in their place, and what it learns from them.
 //
 // The definitions are hidden, so they catch only the calls of the image that links them. Each passes its call on.
 #ifndef CNAVVIZ_RUNTIME_HOOKS_H
@@ -32,6 +32,17 @@ void navviz_set_birth_time(uint32_t time);
 uint32_t navviz_birth_time(uintptr_t object, uintptr_t type, bool *_Nonnull is_exact);
 // Keeps an address's place in the table, so that the time of any later instance there is exact.
 void navviz_watch_births(uintptr_t object);
+
+// `is_of_interest` is asked about each class. `report` then gets each of its new instances, zeroed and not yet initialised.
+void navviz_set_instance_listener(bool (*_Nonnull is_of_interest)(uintptr_t type), void (*_Nonnull report)(void *_Nonnull object));
+// Instances are reported while there have been more starts than stops.
+void navviz_start_finding(void);
+void navviz_stop_finding(void);
+// Has every class asked about again.
+void navviz_forget_classes(void);
+
+// `wrap` gets the storage of each test that Swift Testing discovers from now on.
+void navviz_set_test_wrapper(void (*_Nonnull wrap)(void *_Nonnull generator));
 
 // The number of strong references to an object, which the caller must hold.
 size_t navviz_owner_count(const void *_Nonnull object);

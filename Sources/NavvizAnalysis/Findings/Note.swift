@@ -11,6 +11,7 @@ package struct Note: Equatable, Sendable {
     case heldByTest = "held-by-test"
     case uncalledCompletion = "uncalled-completion"
     case unseenEnd = "unseen-end"
+    case noHook = "no-hook"
     case noHeap = "no-heap"
     case replayError = "replay-error"
     case noBackOut = "no-back-out"

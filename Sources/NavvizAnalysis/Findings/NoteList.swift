@@ -91,7 +91,11 @@ struct NoteList {
     for object in replay.graph.objects where object.hitLimit && test.readsHeap {
       add(.limit, "\(object.type) holds more than the heap walk reads, so a leak through it could be missed.")
     }
-    for gap in test.gaps { add(gap.note.kind, isUndecided: gap.note.isUndecided, gap.note.message) }
+    // A test whose coordinators are all stated needs no discovery.
+    let isStated: Bool = replay.graph.objects.contains { $0.isCoordinator && $0.discoveryReason == nil }
+    for gap in test.gaps where gap != .noDiscovery || !isStated {
+      add(gap.note.kind, isUndecided: gap.note.isUndecided, gap.note.message)
+    }
     if test.outcome == .crashed {
       add(.crashed, step: test.steps.count, "The process died before the end of this test was recorded.")
     }
@@ -120,6 +124,14 @@ extension TestRecord.Gap {
         "The explorer could not repeat a way that it had found, so it left states out. The app must behave the same each "
           + "time that it is built."
       )
+    case .noDiscovery:
+      (
+        .noHook, true,
+        "navviz's hook on allocation does not work here, so a coordinator was found only if it showed a screen. Call "
+          + "Navviz.track(coordinator: self) in the initializer of each."
+      )
+    case .noTrait:
+      (.noHook, false, "navviz could not tell when this test ended. Add the trait .navviz to its suite.")
     case .skippedBackOut:
       (.noBackOut, false, "--back-out did nothing here: a Swift Testing test needs the .navviz trait for it.")
     case .unfinishedBackOut:

@@ -50,10 +50,12 @@ package struct Verdict: Sendable {
     let leaked: Set<ObjectID> = Set(leaks.map(\.object))
     noteList.addReleasedLate(judge.survivors.releasedLate.map(\.state) + list.releasedAfterTest)
     noteList.add(judge.survivors.all, leaked: leaked)
-    noteList.addNeverShown(settledCoordinators.filter { !leaked.contains($0.object.id) }, replay: replay)
+    noteList.addNeverShown(
+      settledCoordinators.filter { $0.isSubject && !leaked.contains($0.object.id) }, replay: replay)
     noteList.addFlowsGoneBeforeBackOut(replay)
     noteList.addGaps(replay)
     count(judge, leaked: leaked)
+    coverage.uncountedTypes = replay.graph.uncountedTypes
   }
 
   /// The same verdict, with each guessed holder taken as certain that is among the fingerprints of a whole run.
@@ -68,7 +70,7 @@ package struct Verdict: Sendable {
       let isGone: Bool = !state.object.isAlive && judge.survivors[state] == nil && !leaked.contains(state.object.id)
       if isGone { typesGone.insert(state.object.type) }
       if isGone, state.hasEverFinished { typesGoneAfterFinishing.insert(state.object.type) }
-      guard state.object.isCoordinator else { continue }
+      guard state.object.isCoordinator, state.isSubject else { continue }
       let share = Coverage(of: state, isLeaked: leaked.contains(state.object.id))
       coverage = coverage + share
       if state.object.origin == .earlierTest { carriedOver = carriedOver + share }

@@ -37,7 +37,7 @@ package struct StepSnapshot: Sendable {
   package let number: Int
   package let step: Step
   /// Oldest first. Of the leaks of one bug only the first is here.
-  package let flows: [Flow]
+  package internal(set) var flows: [Flow]
   package let roots: [Controller]
   /// The screen that a person sees.
   package let front: ObjectID?

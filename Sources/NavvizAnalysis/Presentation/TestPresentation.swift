@@ -30,6 +30,10 @@ package struct TestPresentation: Sendable {
       snapshots.append(Self.snapshot(of: replay, flows: shown, leaks: tally.current))
     }
     history.finish(judge)
+    let namesakes: Set<ObjectID> = Set(replay.states.filter(\.isCoordinatorInNameOnly).map(\.object.id))
+    for index in snapshots.indices where !namesakes.isEmpty {
+      snapshots[index].flows.removeAll { namesakes.contains($0.id) }
+    }
     let leaksByObject = Dictionary(leaks.map { ($0.object, $0) }) { first, _ in first }
     histories = replay.states.filter { $0.isSubject || $0.object.role == .screen || $0.object.role == .dependent }
       .map { state in

@@ -31,7 +31,13 @@ final class LifecycleState {
   /// Whether a test has exercised it. A stack that was only built, as for a mock router, shows nothing.
   var wasShown: Bool { use.wasEverInWindow || hasEverFinished }
   /// Whether it can be the subject of a finding, which a screen that is only a value cannot.
-  var isSubject: Bool { object.isCoordinator || object.role == .screen && object.router == nil }
+  var isSubject: Bool {
+    object.isCoordinator && !isCoordinatorInNameOnly || object.role == .screen && object.router == nil
+  }
+  /// Whether navviz took it for a coordinator by its class, and it has had nothing to do with a screen.
+  var isCoordinatorInNameOnly: Bool {
+    object.discoveryReason != nil && object.role == .coordinator && !use.wasEverActive && !object.knowsNavigation
+  }
   /// Whether it is a coordinator that has only ever run children, as a signed-in session does.
   var isScreenless: Bool { object.isCoordinator && use.wasEverActive && !use.hasOwnScreen }
 

@@ -118,14 +118,14 @@ final class GrowthRule {
   /// A member that is put to use later was made ahead of time, and one that is removed has not piled up.
   private func isSurplus(_ member: ReplayedObject, in pile: Pile) -> Bool {
     let isIdle: Bool = !replay[member].use.wasEverActive && !member.isReusable && member.origin != .earlierTest
-    return isIdle && pile.references[member] != nil
+    return isIdle && replay[member].isSubject && pile.references[member] != nil
   }
 
   // MARK: Members that are never used
 
   private func count(_ edge: ReplayedReference, by amount: Int) {
     guard edge.strength == .strong, edge.source.role != .root, edge.source !== edge.target,
-      replay[edge.target].isSubject
+      replay[edge.target].isSubject || edge.target.isCoordinator
     else { return }
     let key = Key(holder: edge.source, type: edge.target.uniqueTypeName, isOfHiddenChildren: false)
     let pile: Pile = pile(for: key)

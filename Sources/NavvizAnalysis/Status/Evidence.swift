@@ -23,8 +23,6 @@ final class Evidence {
     isMemoryUnreadable = replay.isMemoryUnreadable
   }
 
-  subscript(object: ReplayedObject) -> LifecycleState { replay[object] }
-
   var status: Status {
     if let exemption = Exemption.allCases.first(where: { $0.applies(to: self) }) { return .expected(exemption) }
     if let doubt = Doubt.allCases.first(where: { $0.applies(to: self) }) { return .unknown(doubt) }

@@ -90,7 +90,7 @@ package enum Exemption: CaseIterable, Sendable {
       guard case .state = survivor.exit?.source, let hold = survivor.hold, let router = hold.holder else {
         return false
       }
-      let isOlderThanRouter: Bool = state.object.isCoordinator && state.trackedOrder < evidence[router].trackedOrder
+      let isOlderThanRouter: Bool = state.object.isCoordinator && state.object.index < router.objectCountAtPlaces
       return router.isRouter && hold.hops.count == 1 && hold.hops.isPlain && isOlderThanRouter
     case .hiddenWindow:
       let isInProperty: Bool = survivor.hold?.hops.contains(where: \.isAppCollection) == false

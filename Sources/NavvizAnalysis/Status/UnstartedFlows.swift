@@ -44,7 +44,8 @@ final class UnstartedFlows {
   }
 
   private static func isWaiting(_ flow: LifecycleState) -> Bool {
-    flow.object.isAlive && flow.object.role == .coordinator && !flow.use.wasEverActive && !flow.object.isInherited
+    flow.object.isAlive && flow.object.role == .coordinator && flow.isSubject && !flow.use.wasEverActive
+      && !flow.object.isInherited
   }
 
   private func isUnheld(_ flow: LifecycleState) -> Bool {

@@ -46,6 +46,8 @@ struct JSONReport: Encodable {
     let heap: Bool
     let notJudged: Int
     let exits: [ExitCoverage]
+    let classes: [String: String]
+    let uncounted: [String]
   }
 
   struct Divergence: Encodable {
@@ -100,7 +102,8 @@ struct JSONReport: Encodable {
     coverage = Coverage(
       tests: report.verdicts.count, steps: report.stepCount, tracked: report.coverage.tracked,
       inUse: report.coverage.inUse, finished: report.coverage.finished, heap: report.readsHeap,
-      notJudged: report.notFullyJudged.count, exits: outcome.exitCoverage)
+      notJudged: report.notFullyJudged.count, exits: outcome.exitCoverage, classes: report.coverage.reasons,
+      uncounted: report.coverage.uncountedTypes.sorted())
   }
 }
 

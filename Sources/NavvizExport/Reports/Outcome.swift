@@ -88,6 +88,7 @@ package struct Outcome {
         "No flow finished in any test, so no exit was checked. Go back in a test, or record with --back-out.")
     }
     if report.coverage.inUse > 0, let warning = report.coverage.warningOfUnshownTypes { remarks.append(warning) }
+    remarks += [report.coverage.remarkOnCountedTypes, report.coverage.remarkOnUncountedTypes].compactMap(\.self)
     if !report.ignored.isEmpty { remarks.append("\(counted(report.ignored.count, "finding")) ignored.") }
     for (rule, findings) in report.outdatedRules {
       let lines: String = findings.map { "`\($0.fingerprint)  # \(rule.reason)`" }.joined(separator: " and ")

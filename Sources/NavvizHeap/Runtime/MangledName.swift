@@ -21,6 +21,21 @@ struct MangledName {
     self.text = text
   }
 
+  /// The descriptors that its symbolic references lead to, directly or through a pointer.
+  var descriptors: [UInt] {
+    var found: [UInt] = []
+    var position: Int = 0
+    while position < length {
+      let byte: UInt8 = Memory.load(address, position, as: UInt8.self)
+      if byte == 1 || byte == 2 {
+        let target: UInt = Memory.relative(address, position + 1)
+        found.append(byte == 1 ? target : Memory.word(target))
+      }
+      position += byte < 0x18 ? 5 : byte < 0x20 ? 1 + Memory.wordSize : 1
+    }
+    return found
+  }
+
   /// How a stored reference is held, if not strongly.
   var ownership: ReferenceStrength? {
     text.hasSuffix("Xw") ? .weak : text.hasSuffix("Xo") || text.hasSuffix("Xu") ? .unowned : nil

@@ -62,13 +62,15 @@ struct Metadata: Hashable {
   var isInStandardLibrary: Bool { module == "Swift" }
 
   /// The module whose source declares a nominal type.
-  var module: String {
+  var module: String { Self.module(ofDescriptor: descriptor) }
+
+  static func module(ofDescriptor descriptor: UInt) -> String {
     var module = descriptor
     while module != 0, case let parent = Self.parent(of: module), parent != 0 { module = parent }
     return module == 0 ? "" : Memory.string(Memory.relative(module, ABI.ContextDescriptor.name))
   }
 
-  private static func parent(of descriptor: UInt) -> UInt {
+  static func parent(of descriptor: UInt) -> UInt {
     let target = Memory.relative(descriptor, ABI.ContextDescriptor.parent)
     return target & 1 == 0 ? target : Memory.word(target & ~1)
   }
@@ -109,7 +111,9 @@ struct Metadata: Hashable {
   }
 
   /// The fields that this type itself declares, or nil if it was built without reflection metadata.
-  var declaredFields: [Field]? {
+  var declaredFields: [Field]? { Self.fields(ofDescriptor: descriptor) }
+
+  static func fields(ofDescriptor descriptor: UInt) -> [Field]? {
     let list = Memory.relative(descriptor, ABI.ContextDescriptor.fields)
     guard list != 0 else { return nil }
     let recordSize = Int(Memory.load(list, ABI.FieldDescriptor.fieldRecordSize, as: UInt16.self))

@@ -22,6 +22,13 @@ final class AppCall {
   /// Whether it is a property's setter, or what `@Observable` calls from one.
   let isAccessor: Bool
 
+  /// Whether it is an initializer that can return nil or throw.
+  let mayFail: Bool
+  let isAsync: Bool
+  /// The class of `self`, as `CallerSurvey` last saw it.
+  var receiverClass: AnyClass?
+  var isKnownForNoCoordinator: Bool = false
+
   fileprivate init(location: CodeLocation, symbol: String, name: String) {
     address = CodeAddress(location)
     instruction = location.address
@@ -30,6 +37,8 @@ final class AppCall {
     isInExtension = name.hasPrefix("(extension in ")
     isDesignatedInitializer = symbol.hasSuffix("fc")
     isInitializer = isDesignatedInitializer || symbol.hasSuffix("fC")
+    mayFail = isInitializer && (strstr(name, " throws") != nil || strstr(name, "-> Swift.Optional<") != nil)
+    isAsync = isInitializer && strstr(name, ") async") != nil
     let accessorMarks: [String] = [".setter : ", ".modify : ", ".withMutation<", "key path "]
     isAccessor = accessorMarks.contains { (mark: String) in strstr(name, mark) != nil }
   }
@@ -94,6 +103,15 @@ final class FunctionTable {
       index += 1
     }
     return frames
+  }
+
+  /// Whether this thread is inside an initializer of a class, however many callbacks lie between.
+  func isInitializing(_ type: AnyClass) -> Bool {
+    let stack = CallStack()
+    return (0..<stack.count).contains { index in
+      guard case .app(let call) = code(at: stack.instruction(at: index)) else { return false }
+      return call.isInitializer && call.isMember(of: type)
+    }
   }
 
   /// A coordinator's class and its superclasses. Empty if the app has no symbols.

@@ -42,12 +42,12 @@ final class InvolvementRecorder {
   }
 
   /// Records who made a coordinator that is being tracked, and returns where.
-  func recordCreation(ofCoordinator coordinator: TrackedObject) -> CallSite {
+  func recordCreation(ofCoordinator coordinator: TrackedObject, in callerFrames: ArraySlice<AppFrame>?) -> CallSite {
     // Its initializer may have made a stack and a first screen already, when it was not known for a coordinator.
     for (controller, frames) in newControllers where frames.contains(where: { $0.receiver == coordinator.address }) {
       if !controller.handle.isFreed { record(.madeBy, of: controller, in: frames[...]) }
     }
-    let frames = currentFrames().outsideInitializers
+    let frames = callerFrames ?? currentFrames().outsideInitializers
     coordinator.involvements.creationFrames = Array(frames)
     if coordinator.role == .coordinator { record(.madeBy, of: coordinator, in: frames) }
     newCoordinators = newCoordinators.suffix(Self.earlyControllerLimit) + [coordinator]
@@ -88,8 +88,9 @@ final class InvolvementRecorder {
   }
 
   /// Records who is showing a controller, and returns where.
-  func recordShowing(of controller: TrackedObject) -> CallSite {
-    let frames = currentFrames()[...]
+  func recordShowing(of controller: TrackedObject, in knownFrames: [AppFrame]? = nil) -> CallSite {
+    let frames = (knownFrames ?? currentFrames())[...]
+    recordUncountedMaker(of: controller, shownIn: Array(frames))
     record(.shownBy, of: controller, in: frames)
     return site(in: frames)
   }
@@ -106,6 +107,15 @@ final class InvolvementRecorder {
     newControllers = []
     newCoordinators = []
     coordinatorAwaitingScreen = nil
+  }
+
+  private func recordUncountedMaker(of controller: TrackedObject, shownIn frames: [AppFrame]) {
+    guard frames.contains(where: { $0.call.receiverClass != nil }),
+      let making = newControllers.last(where: { $0.controller === controller })?.frames,
+      let type = CallerSurvey(heap: session.heap, index: session.objects)
+        .uncountedClass(making: making, showing: frames, testName: registry.recording.log.record.name)
+    else { return }
+    registry.recording.add([.uncounted(controller.id, by: _typeName(type, qualified: false).limitedForTrace)])
   }
 
   private func currentFrames() -> [AppFrame] { session.functions.appFrames(of: CallStack()) }

@@ -12,7 +12,16 @@ package enum RuntimeHooks {
 
   static func install() {
     navviz_set_access_listener(
-      { FunctionTable.isAppCode(at: $0) }, { Recorder.shared.runningTimeline?.recordAccess($0, at: $1) })
+      { FunctionTable.isAppCode(at: $0) },
+      { access, address in
+        if access == .read || access == .write { StatedRouters.shared.willAccess(address) }
+        Recorder.shared.runningTimeline?.recordAccess(access, at: address)
+      })
+  }
+
+  /// Has `wrap` given the storage of each test that Swift Testing discovers.
+  package static func wrapTests(with wrap: @convention(c) (UnsafeMutableRawPointer) -> Void) {
+    navviz_set_test_wrapper(wrap)
   }
 
   /// Whether the hooks see a function load a weak reference, read, write and allocate, as it must do.

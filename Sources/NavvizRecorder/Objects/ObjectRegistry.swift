@@ -66,6 +66,7 @@ final class ObjectRegistry {
     let tracked = TrackedObject(object, role: role, order: known?.order ?? index.nextOrder())
     tracked.description = known?.description
     tracked.lineage = known?.lineage ?? []
+    tracked.fallibleInitializer = known?.fallibleInitializer
     tracked.places = known?.places ?? []
     tracked.isMockRouter = known?.isMockRouter ?? false
     tracked.wasTrackedOnMainThread = known?.wasTrackedOnMainThread ?? true
@@ -91,7 +92,10 @@ final class ObjectRegistry {
   func describe(_ coordinator: TrackedObject, as description: CoordinatorDescription) {
     coordinator.description = description
     firstCoordinator = firstCoordinator ?? coordinator.order
-    changes.append(.track(coordinator.id, name: description.name, isReusable: description.isReusable))
+    changes.append(
+      .track(
+        coordinator.id, name: description.name, isReusable: description.isReusable, reason: description.discoveryReason)
+    )
     recording.references.invalidateScans(mentioning: coordinator)
   }
 
@@ -118,7 +122,9 @@ final class ObjectRegistry {
     objects.append(tracked)
     changes.append(.new(tracked.id, role: tracked.role, origin: origin, qualifiedType: names.qualified))
     if let description = tracked.description {
-      changes.append(.track(tracked.id, name: description.name, isReusable: description.isReusable))
+      changes.append(
+        .track(
+          tracked.id, name: description.name, isReusable: description.isReusable, reason: description.discoveryReason))
     }
     if !tracked.places.isEmpty { describe(router: tracked) }
   }

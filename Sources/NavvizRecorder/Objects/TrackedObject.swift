@@ -7,10 +7,18 @@ func object(at pointer: UnsafeRawPointer) -> AnyObject {
   Unmanaged<AnyObject>.fromOpaque(pointer).takeUnretainedValue()
 }
 
-/// What an app has said of a coordinator in `Navviz.track`.
+/// What an app has said of a coordinator in `Navviz.track`, or what navviz has found.
 struct CoordinatorDescription: Equatable {
   let name: String?
   let isReusable: Bool
+  /// Why its class counts. Nil once the app has stated that.
+  var discoveryReason: String?
+}
+
+enum FallibleInitializer {
+  case synchronous
+  /// It is asynchronous, or the call stack does not show it.
+  case unseen
 }
 
 /// What the recorder remembers of one object. It holds the object weakly.
@@ -39,6 +47,8 @@ final class TrackedObject {
   var places: [PlaceDescription] = []
   var isMockRouter: Bool = false
   var wasTrackedOnMainThread: Bool = true
+  /// Set while its initializer may still fail. Whoever retained it then would later release freed memory.
+  var fallibleInitializer: FallibleInitializer?
   var origin: Origin = .thisTest
   weak var statedOwner: TrackedObject?
   weak var statedParent: TrackedObject?

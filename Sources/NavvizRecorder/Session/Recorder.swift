@@ -111,6 +111,7 @@ package final class Recorder: Sendable {
     if call.kind == .release { return handleRelease(of: UInt(bitPattern: call.subject)) }
     if let subject = call.subject, !WeakHandle.canRefer(to: subject) { return }
     if let other = call.other, !WeakHandle.canRefer(to: other) { return }
+    if call.kind == .track || call.kind == .trackReusable { StatedRouters.shared.stateAll() }
     switch call.kind {
     case .act, .enterCall, .leaveCall: handleEvent { $0.routerCalls.receive(call, objects: $0.objects) }
     default: handleEventInTest { session, current in session.receive(call, current: current) }
@@ -147,6 +148,33 @@ package final class Recorder: Sendable {
   func handleCreation(of address: UInt) {
     let stack = CallStack()
     handleEvent { $0.recordCreation(ofControllerAt: address, in: stack) }
+    let isFinding: Bool = !configuration.disabledHooks.contains(.discovery)
+    if isFinding, let pointer = UnsafeRawPointer(bitPattern: address) { discover(object(at: pointer)) }
+  }
+
+  /// Called for a new instance of a class that `Discovery` wants, before its initializer runs.
+  func handleAllocation(of object: AnyObject) {
+    StatedRouters.shared.stateAll()
+    if StatedRouters.shared.has(type(of: object)) { StatedRouters.shared.recordAllocation(of: object) }
+    if !(object is UIViewController) { discover(object) }
+  }
+
+  private func discover(_ object: AnyObject) {
+    let verdict: CoordinatorRule.Verdict? = Discovery.shared.verdict(on: type(of: object))
+    let foundReason: String? = verdict?.needsDeed == false ? verdict?.reason : nil
+    guard let reason = StatedRouters.shared.isCoordinator(type(of: object)) ? "its places" : foundReason else { return }
+    handleEventInTest { session, current in session.discover(object, reason: reason, current: current) }
+  }
+
+  /// False too if the recorder's own work has led to the question.
+  func hasFinishedInitializer(of object: AnyObject) -> Bool {
+    var hasFinished: Bool = false
+    handleEvent { hasFinished = !$0.functions.isInitializing(type(of: object)) }
+    return hasFinished
+  }
+
+  func isRouter(_ object: AnyObject) -> Bool {
+    withSession { $0.objects.liveObject(at: address(of: object))?.places.isEmpty == false }
   }
 
   /// Called from a `deinit`, where UIKit must not be read: the dying object may be leaving one of its arrays.
@@ -188,5 +216,8 @@ package final class Recorder: Sendable {
 /// Called when the module is loaded.
 @_cdecl("navviz_recorder_did_load")
 package func recorderDidLoad() {
-  if Recorder.shared.configuration.recordsEveryTest { Recorder.start() }
+  guard Recorder.shared.configuration.recordsEveryTest else { return }
+  Recorder.start()
+  // An app makes its first coordinators before any test begins.
+  _ = Unmanaged.passRetained(Discovery.Subscription())
 }

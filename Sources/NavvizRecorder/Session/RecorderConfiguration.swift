@@ -4,10 +4,17 @@ import NavvizTrace
 
 /// What a recorder is asked to do.
 package struct RecorderConfiguration: Sendable {
+  /// A hook into the runtime that a team can do without, should a new toolchain break it.
+  package enum Hook: String, Sendable {
+    case discovery, trait
+  }
+
   /// Where the journal goes. Without one, only the tests that ask for it are recorded, and only in memory.
   package var journalFolder: String?
   package var readsHeap: Bool = true
   package var backsOut: Bool = false
+  package var coordinatorPatterns: [String] = []
+  package var disabledHooks: Set<Hook> = []
   /// The seconds for which an object that a task or a timer holds may outlive its test.
   package var grace: Double = 2
   /// Whether the app was built with optimisation. An inlined method has no frame,
@@ -27,6 +34,8 @@ package struct RecorderConfiguration: Sendable {
     configuration.journalFolder = RecordingVariable.journal.value
     configuration.readsHeap = RecordingVariable.noHeap.value == nil
     configuration.backsOut = RecordingVariable.backOut.value != nil
+    configuration.coordinatorPatterns = RecordingVariable.coordinators.list
+    configuration.disabledHooks = Set(RecordingVariable.disabledHooks.list.compactMap(Hook.init))
     if let grace = RecordingVariable.grace.value.flatMap(Double.init), grace.isFinite, grace >= 0 {
       configuration.grace = min(grace, longestGrace)
     }

@@ -44,6 +44,10 @@ final class RecordingSession {
     openRecordingCount += 1
     var record = TestRecord(name: name.limitedForTrace, readsHeap: configuration.readsHeap)
     if configuration.readsHeap, !HeapReader.canReadMemory { record.gaps = [.unreadableMemory] }
+    if hasTestFramework, !hasProvenRuntimeHooks || configuration.disabledHooks.contains(.discovery) {
+      record.gaps.append(.noDiscovery)
+    }
+    if lifespan == .unbounded { record.gaps.append(.noTrait) }
     record.callStacks = configuration.isOptimised ? .optimised : .read
     let backsOut: Bool = configuration.backsOut && lifespan == .bounded && isJournaled
     let probes: Bool = lifespan == .bounded && hasProvenRuntimeHooks
@@ -56,7 +60,8 @@ final class RecordingSession {
     }
     let test = TestRecording(
       log: StepLog(record: record, lifespan: lifespan, file: isJournaled ? journal : nil), testCase: testCase,
-      keeper: probes || backsOut ? keeper : nil, isJudgedLive: probes || lifespan == .heldByCaller, backsOut: backsOut,
+      keeper: lifespan == .bounded ? keeper : nil, isJudgedLive: probes || lifespan == .heldByCaller,
+      backsOut: backsOut,
       session: self)
     made = test
     return test
@@ -179,6 +184,8 @@ final class RecordingSession {
   func handle(_ event: NavigationEvent, in container: UIResponder, subject: UIViewController?, current: TestRecording?)
   {
     guard let test = recording(showing: container, current: current) else { return }
+    let frames: [AppFrame] = event.mayShowScreen && pendingGesture == nil ? functions.appFrames(of: CallStack()) : []
+    test.statements.trackCallers(in: frames)
     guard case .action(let action) = event else {
       guard let subject else { return }
       if case .refusal = event {
@@ -194,7 +201,9 @@ final class RecordingSession {
     }
     attributePendingGesture(to: &step)
     if step.gesture == nil, action.showsScreens, let subject {
-      step.place(at: test.involvements.recordShowing(of: test.registry.trackedObject(for: subject)))
+      step.place(
+        at: test.involvements.recordShowing(
+          of: test.registry.trackedObject(for: subject), in: frames.isEmpty ? nil : frames))
     } else if step.gesture == nil {
       step.place(at: test.involvements.currentSite())
     }
@@ -225,6 +234,23 @@ final class RecordingSession {
     }
   }
 
+  /// Tracks a new object whose class counts as a coordinator. Its initializer has not run, or not ended.
+  func discover(_ object: AnyObject, reason: String, current: TestRecording?) {
+    guard isAnyTestRecorded, (running(current) ?? recordingOfCaller())?.findsCoordinators ?? true else { return }
+    let frames: [AppFrame] = functions.appFrames(of: CallStack())
+    let initializer: AppCall? = frames.first.flatMap { $0.call.isInitializer ? $0.call : nil }
+    let mayFail: Bool = initializer?.mayFail != false && !(object is UIViewController)
+    // Even a weak load retains for a moment, and another thread may make one just as the initializer fails.
+    guard !mayFail || MainThread.isCurrent else { return }
+    recording(forNew: object, current: current)?.statements.trackCallers(in: Array(frames.outsideInitializers))
+    let description = CoordinatorDescription(name: nil, isReusable: false, discoveryReason: reason)
+    if mayFail {
+      let known: TrackedObject = objects.addUnattributed(object, role: .coordinator, as: nil)
+      known.fallibleInitializer = initializer?.isAsync == false ? .synchronous : .unseen
+    }
+    track(object, as: description, site: nil, current: current)
+  }
+
   private func recording(forNew object: AnyObject, current: TestRecording?) -> TestRecording? {
     recording(of: object).flatMap { $0.isOpen ? $0 : nil } ?? running(current) ?? recordingOfCaller()
   }
@@ -253,4 +279,8 @@ extension Gesture {
     default: [.pop, .dismiss, .selectTab].contains(action)
     }
   }
+}
+
+extension NavigationEvent {
+  fileprivate var mayShowScreen: Bool { if case .action(let action) = self { action.showsScreens } else { true } }
 }

@@ -8,7 +8,11 @@ struct Statements {
   let recording: TestRecording
   private var registry: ObjectRegistry { recording.registry }
 
-  func track(_ object: AnyObject, as description: CoordinatorDescription, site: SourceSite?) {
+  /// - Parameter callerFrames: For a coordinator that is found only as it runs, the frames that stand for its maker's.
+  func track(
+    _ object: AnyObject, as description: CoordinatorDescription, site: SourceSite?,
+    callerFrames: ArraySlice<AppFrame>? = nil
+  ) {
     recording.recordFrees()
     let coordinator = registry.trackedObject(for: object)
     guard coordinator.description != description else { return }
@@ -19,11 +23,22 @@ struct Statements {
     coordinator.lineage = recording.session.functions.lineage(of: object)
     if coordinator.lineage.isEmpty { recording.log.recordMissingSymbols() }
     // The stated site is the line in the base class, which serves only if the call stack cannot be read.
-    let call: CallSite = recording.involvements.recordCreation(ofCoordinator: coordinator)
+    let call: CallSite = recording.involvements.recordCreation(ofCoordinator: coordinator, in: callerFrames)
     var step: Step = Step(.create, site: call.address == nil ? site : nil)
     step.place(at: call)
     recording.recordNewCoordinator(coordinator)
     recording.record(step, subject: object)
+  }
+
+  /// Tracks the coordinators whose methods are running, and that were not found as they were made.
+  func trackCallers(in frames: [AppFrame]) {
+    let session: RecordingSession = recording.session
+    guard recording.findsCoordinators else { return }
+    for found in CallerSurvey(heap: session.heap, index: session.objects).candidates(in: frames)
+    where !session.functions.isInitializing(type(of: found.object)) {
+      let description = CoordinatorDescription(name: nil, isReusable: false, discoveryReason: found.reason)
+      track(found.object, as: description, site: nil, callerFrames: found.outerFrames)
+    }
   }
 
   func track(router object: AnyObject, _ statement: RouterStatement) {

@@ -24,6 +24,7 @@ final class TestRecording: @unchecked Sendable {
   let keeper: AppKeeper?
   let accessWatch = AccessWatch()
 
+  private var discovery: Discovery.Subscription?
   private let stateLayout: StateLayout
   private let hierarchy: HierarchyReader
   private let roots = RootFinder()
@@ -50,6 +51,7 @@ final class TestRecording: @unchecked Sendable {
     hierarchy = HierarchyReader(
       source: StateSource(state: stateLayout, controllers: UIKitSource(names: session.objects)))
     registry.unregisteredTestCase = testCase
+    if findsCoordinators { discovery = Discovery.Subscription() }
   }
 
   /// The judge, with every step that has been written.
@@ -58,6 +60,7 @@ final class TestRecording: @unchecked Sendable {
   var hasSurvivors: Bool {
     registry.objects.contains { $0.role != .root && !$0.handle.isFreed } || dependents.hasUnusedDependents
   }
+  var findsCoordinators: Bool { log.lifespan != .unjudged }
   var statements: Statements { Statements(recording: self) }
   var hasWindow: Bool { registry.objects.contains { $0.role == .window } }
 
@@ -269,9 +272,20 @@ final class TestRecording: @unchecked Sendable {
     guard isWanted, isOpen, log.phase != .teardown else { return session.releaseLater(keeper.keep([])) }
     let judge: Judge? = log.judge?.lastKnown
     let live: [TrackedObject] = roots.roots(in: registry, routers: state.routers).filter {
-      judge?.hasFinished($0.id) != true
+      judge?.hasFinished($0.id) != true && !mayStillFail($0)
     }
     session.releaseLater(keeper.keep(live.compactMap(\.handle.object) + builders.objects))
+  }
+
+  private func mayStillFail(_ tracked: TrackedObject) -> Bool {
+    guard let initializer = tracked.fallibleInitializer, let object = tracked.handle.object else { return false }
+    let hasReturned: Bool =
+      switch initializer {
+      case .synchronous: MainThread.isCurrent && !session.functions.isInitializing(type(of: object))
+      case .unseen: !idle.isDirty && judge?.isInUse(tracked.id) == true
+      }
+    if hasReturned { tracked.fallibleInitializer = nil }
+    return !hasReturned
   }
 
   /// Makes the app's builders known, since they may hold what the test has looked at.
@@ -281,8 +295,8 @@ final class TestRecording: @unchecked Sendable {
     }
   }
 
-  func skipBackOut() {
-    backsOut = false
+  func setBacksOut(_ backsOut: Bool) {
+    self.backsOut = backsOut
     updateKeptRoots()
   }
 
@@ -326,6 +340,7 @@ final class TestRecording: @unchecked Sendable {
     log.end(outcome)
     references.wakeDormantObjects()
     isOpen = false
+    discovery = nil
     session.releaseLater(keeper?.keep([]) ?? [])
     state.close()
     registry.close()

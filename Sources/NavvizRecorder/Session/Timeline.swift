@@ -173,7 +173,12 @@ package final class Timeline: @unchecked Sendable {
   /// Whether `--back-out` applies to this test.
   package var backsOut: Bool { recorder.withSession { _ in recording.backsOut } }
 
-  package func skipBackOut() { recorder.withSession { _ in recording.skipBackOut() } }
+  package func setBacksOut(_ backsOut: Bool) { recorder.withSession { _ in recording.setBacksOut(backsOut) } }
+
+  /// Whether nothing of an app has been seen.
+  package var isEmpty: Bool {
+    recorder.withSession { _ in !recording.log.hasSteps && recording.registry.objects.isEmpty }
+  }
 
   /// Whether nothing that navviz did can have changed what the test's body saw.
   package var isBodyUndisturbed: Bool {

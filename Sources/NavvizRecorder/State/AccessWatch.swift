@@ -10,6 +10,11 @@ final class AccessWatch: Sendable {
     state.withLock { $0 = (extents, extents.isEmpty ? nil : $0.subscription ?? RuntimeHooks.Subscription()) }
   }
 
+  func add(_ router: AnyObject) {
+    let extent: Range<UInt> = Self.extent(of: router)
+    state.withLock { $0 = ($0.routers + [extent], $0.subscription ?? RuntimeHooks.Subscription()) }
+  }
+
   /// The address of the watched router that has a property at an address.
   func router(around address: UInt) -> UInt? {
     state.withLock { $0.routers.first { $0.contains(address) }?.lowerBound }

@@ -51,5 +51,6 @@ package func testingDidLoad() {
     by: Attribution.currentTimeline, running: Attribution.runningTimeline, hasProvenRuntimeHooks: RuntimeHookProof.holds
   )
   Recorder.listenForRouters()
+  DefaultTrait.install()
   XCTestObserver.register()
 }

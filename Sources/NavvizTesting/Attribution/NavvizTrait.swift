@@ -3,11 +3,12 @@ import NavvizRecorder
 import NavvizTrace
 import Testing
 
-/// Tells navviz when a Swift Testing test ends and how, and can fail a test that leaks.
+/// The options of a Swift Testing test or suite. A recorded test needs no trait otherwise.
 public struct NavvizTrait: TestTrait, SuiteTrait, TestScoping {
   /// What the traits of one test share: it may have one of its own and inherit others.
   private struct Scope {
     var failsOnLeak: Bool = false
+    var backsOut: Bool?
     var hasFailed: Bool = false
     var timeline: Timeline?
   }
@@ -16,7 +17,8 @@ public struct NavvizTrait: TestTrait, SuiteTrait, TestScoping {
 
   /// Nil leaves that to the suite.
   fileprivate var failsOnLeak: Bool?
-  fileprivate var backsOut: Bool = true
+  fileprivate var backsOut: Bool?
+  fileprivate var coordinators: [String] = []
 
   /// A suite passes the trait on to each of its tests.
   public var isRecursive: Bool { true }
@@ -31,10 +33,13 @@ public struct NavvizTrait: TestTrait, SuiteTrait, TestScoping {
     // A suite's trait is applied before its test's, so the innermost has the last word.
     scope.withLock { scope in
       scope.failsOnLeak = failsOnLeak ?? scope.failsOnLeak
-      if !backsOut { scope.timeline?.skipBackOut() }
+      scope.backsOut = backsOut ?? scope.backsOut
+      if let backsOut { scope.timeline?.setBacksOut(backsOut) }
     }
-    guard Self.scope == nil, failsOnLeak == true || recorder.configuration.recordsEveryTest else {
-      return try await function()
+    if !coordinators.isEmpty { Discovery.shared.add(patterns: coordinators) }
+    let isRecorded: Bool = failsOnLeak == true || backsOut == true || recorder.configuration.recordsEveryTest
+    guard isRecorded, scope.withLock({ $0.timeline == nil }) else {
+      return try await Self.$scope.withValue(scope, operation: function)
     }
 
     Recorder.start()
@@ -42,7 +47,7 @@ public struct NavvizTrait: TestTrait, SuiteTrait, TestScoping {
       return try await function()
     }
     scope.withLock { $0.timeline = timeline }
-    if !backsOut { timeline.skipBackOut() }
+    if let backsOut = scope.withLock(\.backsOut) { timeline.setBacksOut(backsOut) }
     let issues = IssueHandlingTrait.filterIssues { issue in
       scope.withLock { $0.hasFailed = $0.hasFailed || issue.isFailure }
       return true
@@ -69,6 +74,8 @@ public struct NavvizTrait: TestTrait, SuiteTrait, TestScoping {
 
   private func finish(_ timeline: Timeline, of test: Test, failsOnLeak: Bool, outcome: TestRecord.Outcome) async {
     let failsInPlace: Bool = failsOnLeak && outcome != .skipped
+    // A test that has nothing to do with navigation must not wait for the main thread.
+    guard failsInPlace || !timeline.isEmpty else { return timeline.finish(outcome: outcome) }
     if outcome == .failed, timeline.isBodyUndisturbed { timeline.add(.finalFailure) }
     await TestEnding.endBody(of: timeline, waiter: failsInPlace ? .forOneTest() : .shared)
     let lateLeaks: LateLeaks? = await TestEnding.recordEnd(of: [timeline]).first
@@ -90,20 +97,25 @@ public struct NavvizTrait: TestTrait, SuiteTrait, TestScoping {
 }
 
 extension Trait where Self == NavvizTrait {
-  /// Gives a recorded test an end and an outcome. Outside `navviz record` it does nothing.
+  /// Does what `navviz record` does for every test by itself. It is needed only if a report says so.
   public static var navviz: Self { NavvizTrait() }
 
-  /// Also makes a test fail if it leaks, with or without `navviz record`. A test's value overrides its suite's.
+  /// Sets navviz's options for a test or a suite. A test's value overrides its suite's.
   ///
   /// ```swift
-  /// @MainActor @Suite(.navviz(failOnLeak: true))
+  /// @MainActor @Suite(.navviz(failOnLeak: true, backOut: true))
   /// struct ProfileTests {
-  ///   @Test func goesBack() async throws { … }
+  ///   @Test func opensProfile() async throws { … }
   ///   @Test(.navviz(failOnLeak: false)) func hasAKnownLeak() async throws { … }
   /// }
   /// ```
-  public static func navviz(failOnLeak: Bool) -> Self { NavvizTrait(failsOnLeak: failOnLeak) }
-
-  /// With `false`, keeps `navviz record --back-out` away from a test that checks what is freed or shown.
-  public static func navviz(backOut: Bool) -> Self { NavvizTrait(backsOut: backOut) }
+  ///
+  /// - Parameters:
+  ///   - failOnLeak: Makes a test fail if it leaks, with or without `navviz record`.
+  ///   - backOut: Leaves the test's screens when its body ends, with or without the tool. `false` keeps
+  ///     `navviz record --back-out` away from a test that checks what is freed or shown.
+  ///   - coordinators: Patterns as for `navviz record --coordinators`. They hold for the rest of the process.
+  public static func navviz(failOnLeak: Bool? = nil, backOut: Bool? = nil, coordinators: [String] = []) -> Self {
+    NavvizTrait(failsOnLeak: failOnLeak, backsOut: backOut, coordinators: coordinators)
+  }
 }

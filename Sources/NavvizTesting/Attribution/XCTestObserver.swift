@@ -83,7 +83,13 @@ extension XCTestCase {
   /// ```swift
   /// override func setUp() { failOnNavigationLeak() }
   /// ```
-  public func failOnNavigationLeak(file: StaticString = #filePath, line: UInt = #line) {
+  ///
+  /// - Parameters:
+  ///   - coordinators: Patterns as for `navviz record --coordinators`. They hold for the rest of the process.
+  ///   - file: The file at which a failure is reported.
+  ///   - line: The line at which a failure is reported.
+  public func failOnNavigationLeak(coordinators: [String] = [], file: StaticString = #filePath, line: UInt = #line) {
+    Discovery.shared.add(patterns: coordinators)
     guard let timeline = XCTestObserver.timeline(for: self) else { return }
     XCTestObserver.waiter.withLock { $0 = .forOneTest() }
     addTeardownBlock {
@@ -99,5 +105,5 @@ extension XCTestCase {
 
   /// Keeps `navviz record --back-out` away from the running test, as for one that checks what is freed or shown. Call it
   /// in `setUp`, or first in a test.
-  public func skipBackOut() { Attribution.serial.withLock { $0 }?.skipBackOut() }
+  public func skipBackOut() { Attribution.serial.withLock { $0 }?.setBacksOut(false) }
 }

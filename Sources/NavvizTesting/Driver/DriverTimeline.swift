@@ -14,6 +14,7 @@ final class DriverTimeline {
   deinit { own?.finish(outcome: .unknown) }
 
   func update(window: UIWindow) {
+    StatedRouters.shared.stateAll()
     current = Recorder.shared.timeline(of: window)
     guard current == nil, Recorder.shared.hasUnrecordedRouters else { return }
     beginOwn()
@@ -21,6 +22,7 @@ final class DriverTimeline {
   }
 
   func update(root: AnyObject) {
+    StatedRouters.shared.stateAll(and: root)
     current = Recorder.shared.timeline(ofRouterIn: root) ?? own
     if current == nil { beginOwn() }
     current?.drive(root)

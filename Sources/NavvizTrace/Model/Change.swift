@@ -5,8 +5,10 @@ package typealias ObjectID = String
 package enum Change: Equatable, Sendable {
   /// An object was first seen. Its qualified type has the module and the types around it.
   case new(ObjectID, role: Role, origin: Origin = .thisTest, qualifiedType: String? = nil)
-  /// An object is a coordinator.
-  case track(ObjectID, name: String?, isReusable: Bool)
+  /// An object is a coordinator: as the app has stated, or else for a reason that navviz has found in its class.
+  case track(ObjectID, name: String?, isReusable: Bool, reason: String? = nil)
+  /// Methods of a class that is no coordinator made a screen and showed it.
+  case uncounted(ObjectID, by: String)
   /// An object was freed, and with it every reference from it or to it.
   case free(ObjectID)
   case layout(ObjectID, ContainerState)

@@ -61,7 +61,11 @@ package struct TestRecord: Equatable, Sendable {
     case unreadableMemory
     /// The explorer could not repeat a way that it had found.
     case replayError
-    /// `--back-out` did nothing, because nothing told navviz when the test's body ended.
+    /// The hook on allocation does not work, so coordinators were not found as they were made.
+    case noDiscovery
+    /// The hook that gives each Swift Testing test its trait does not work, so nothing told when the test ended.
+    case noTrait
+    /// `--back-out` did nothing, for the same reason.
     case skippedBackOut
     /// `--back-out` stopped at a screen that it could not leave.
     case unfinishedBackOut

@@ -23,6 +23,8 @@ package final class ObjectGraph {
   /// The live windows, and the containers that stand in for one.
   package private(set) var roots: [ReplayedObject] = []
   package private(set) var hasMockRouter: Bool = false
+  /// The classes that made and showed screens, and are no coordinators.
+  package private(set) var uncountedTypes: Set<String> = []
   private var byID: [ObjectID: ReplayedObject] = [:]
 
   package init() {}
@@ -53,12 +55,15 @@ package final class ObjectGraph {
         id: id, role: role, origin: origin, qualifiedType: qualifiedType, index: objects.count)
       guard byID.updateValue(object, forKey: id) == nil else { throw .inconsistent("\(id) is created twice") }
       objects.append(object)
-    case .track(let id, let name, let isReusable):
+    case .track(let id, let name, let isReusable, let reason):
       let object = try liveObject(id)
       if !object.isCoordinator { effects.tracked.append(object) }
       object.isCoordinator = true
       object.name = name
       object.isReusable = isReusable
+      object.discoveryReason = reason
+    case .uncounted(_, let type):
+      uncountedTypes.insert(type)
     case .free(let id):
       free(try liveObject(id), effects: &effects)
     case .layout(let id, let layout):
@@ -125,6 +130,7 @@ package final class ObjectGraph {
       screen.hasUncalledCompletion = true
     case .router(let id, let isMock):
       let object = try liveObject(id)
+      if !object.isRouter { object.objectCountAtPlaces = objects.count }
       object.isRouter = true
       object.isMockRouter = isMock
       if isMock { hasMockRouter = true }

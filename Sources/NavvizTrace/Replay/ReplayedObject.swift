@@ -13,6 +13,8 @@ package final class ReplayedObject: Hashable {
   package internal(set) var isCoordinator: Bool = false
   package internal(set) var isReusable: Bool = false
   package internal(set) var name: String?
+  /// Why its class counts as a coordinator. Nil if the app has stated that.
+  package internal(set) var discoveryReason: String?
 
   package internal(set) var contents: ContainerState = ContainerState()
   package internal(set) var children: [ReplayedObject] = []
@@ -53,6 +55,8 @@ package final class ReplayedObject: Hashable {
   package internal(set) var hasUncalledCompletion: Bool = false
   /// Whether it has said where it keeps its screens.
   package internal(set) var isRouter: Bool = false
+  /// How many objects there were when it said so, which is at the end of its initializer.
+  package internal(set) var objectCountAtPlaces: Int = 0
   package internal(set) var isMockRouter: Bool = false
   /// For a window, a container or a screen that is no object, the router whose state it stands for.
   package internal(set) var router: ReplayedObject?

@@ -7,10 +7,15 @@ package enum RecordingVariable: String, CaseIterable {
   case noHeap = "NAVVIZ_NO_HEAP"
   case backOut = "NAVVIZ_BACK_OUT"
   case grace = "NAVVIZ_GRACE"
+  /// Patterns that correct the rule for coordinators, separated by commas.
+  case coordinators = "NAVVIZ_COORDINATORS"
+  /// The runtime hooks to do without, separated by commas.
+  case disabledHooks = "NAVVIZ_DISABLE_HOOKS"
   /// The name of the timeline of an app that runs with no test framework in its process.
   case timelineName = "NAVVIZ_TIMELINE"
 
   package var value: String? { getenv(rawValue).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 } }
+  package var list: [String] { (value ?? "").split(separator: ",").map { $0.trimmingCharacters(in: .whitespaces) } }
 }
 
 /// One line of a journal, which a test process appends to as it runs.

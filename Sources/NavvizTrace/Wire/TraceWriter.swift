@@ -123,10 +123,14 @@ package struct TraceWriter {
       add("type", qualifiedType)
       add("inherited", if: origin != .thisTest)
       add("carried", if: origin == .earlierTest)
-    case .track(let id, let name, let isReusable):
+    case .track(let id, let name, let isReusable, let reason):
       begin("track", id)
       add("name", name)
       add("reusable", if: isReusable)
+      add("reason", reason)
+    case .uncounted(let id, let type):
+      begin("uncounted", id)
+      add("by", type)
     case .free(let id): begin("free", id)
     case .layout(let id, let layout):
       begin("layout", id)

@@ -112,7 +112,7 @@ struct WireStep: Decodable {
 private struct WireChange: Decodable {
   private enum CodingKeys: String, CodingKey {
     case op, id, to, role, kind, inherited, carried, coordinators, name, reusable, strength, path
-    case type, uncertain, property, mock, age, by, objects, bytes
+    case type, uncertain, property, mock, age, by, objects, bytes, reason
     case children, visible, selected, titles, presented, sheet, delegate, hidesBack, hidden, neverShown, disconnected
   }
 
@@ -138,7 +138,9 @@ private struct WireChange: Decodable {
         qualifiedType: container.optionalName(.type))
     case "track":
       model = try .track(
-        container.name(.id), name: container.optionalName(.name), isReusable: container.flag(.reusable))
+        container.name(.id), name: container.optionalName(.name), isReusable: container.flag(.reusable),
+        reason: container.optionalName(.reason))
+    case "uncounted": model = try .uncounted(container.name(.id), by: container.name(.by))
     case "layout": model = try .layout(container.name(.id), Self.contents(in: container))
     case "free": model = try .free(container.name(.id))
     case "parent": model = try .parent(container.name(.id), container.optionalName(.to))

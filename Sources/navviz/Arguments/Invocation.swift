@@ -14,9 +14,11 @@ struct Failure: Error, CustomStringConvertible {
 struct Invocation {
   private(set) var operands: [String] = []
   private(set) var wantsHelp: Bool = false
-  private var values: [String: String] = [:]
+  private var values: [String: [String]] = [:]
 
-  subscript(option: Option) -> String? { values[option.name] }
+  subscript(option: Option) -> String? { values[option.name]?.last }
+  /// Each value of an option that can be repeated.
+  func all(_ option: Option) -> [String] { values[option.name] ?? [] }
   func has(_ flag: Option) -> Bool { values[flag.name] != nil }
 
   init(_ arguments: [String], for command: Command) throws(Failure) {
@@ -43,7 +45,7 @@ struct Invocation {
       let attached = argument == name ? nil : String(argument.dropFirst(name.count + 1))
       guard let valueName = option.value else {
         if attached != nil { throw misuse("\(name) takes no value.") }
-        values[option.name] = ""
+        values[option.name] = []
         continue
       }
       guard let value = attached ?? (rest.first?.hasPrefix("--") == false ? rest.popFirst() : nil), !value.isEmpty
@@ -55,7 +57,7 @@ struct Invocation {
         throw misuse(
           "\(name) cannot be \"\(value)\". It is one of: \(choices).\(suggestion(for: value, among: option.choices))")
       }
-      values[option.name] = value
+      values[option.name, default: []].append(value)
     }
     if operands.count < command.operandCount.lowerBound { throw misuse("`\(command.name)` needs \(command.operands).") }
     if operands.count > command.operandCount.upperBound {

@@ -10,7 +10,8 @@ extension Command {
     wrapsProgram: true,
     options: [
       .output("Where to write the trace, the pictures and the viewer. The default is \(OutputFolder.defaultPath)."),
-      .svg, .noSource, Recording.noHeap, Recording.backOut, Recording.grace, Recording.failOnLeak, .ignore,
+      .svg, .noSource, Recording.coordinators, Recording.noHeap, Recording.backOut, Recording.grace,
+      Recording.failOnLeak, .ignore,
     ],
     details: """
       Runs COMMAND, such as `swift test`, and passes its output through. The test
@@ -23,6 +24,11 @@ extension Command {
 }
 
 private struct Recording {
+  static let coordinators: Option = Option(
+    name: "--coordinators", value: "PATTERN",
+    help:
+      "Also count the classes whose name, superclass or protocol matches, as in '*Wireframe'. A pattern that starts "
+      + "with ! excludes. It can be repeated, and a later pattern wins.")
   static let noHeap: Option = Option(
     name: "--no-heap", help: "Record from the hooks alone, and read no object's memory.")
   static let backOut: Option = Option(
@@ -45,6 +51,11 @@ private struct Recording {
     if let text = invocation[Self.grace], !Self.isSeconds(text) {
       throw Failure("--grace cannot be \"\(text)\". It is a number of seconds, 0 or more, such as 0.5.")
     }
+    if let pattern = invocation.all(Self.coordinators).first(where: { $0.wholeMatch(of: /!?[\w.*]+/) == nil }) {
+      throw Failure(
+        "--coordinators cannot be \"\(pattern)\". It is one name in which * stands for any text, such as '*Wireframe' or "
+          + "'!SyncCoordinator'. Repeat the option for each.")
+    }
     ignoreList = try invocation.ignoreList()
     selection = invocation.pictureSelection
     folder = try OutputFolder(
@@ -58,7 +69,8 @@ private struct Recording {
 
   func run() throws -> Int32 {
     let command = RecordedCommand(
-      arguments: invocation.operands, readsHeap: !invocation.has(Self.noHeap), grace: invocation[Self.grace])
+      arguments: invocation.operands, readsHeap: !invocation.has(Self.noHeap), grace: invocation[Self.grace],
+      coordinators: invocation.all(Self.coordinators))
     let run: CommandRun =
       try invocation.has(Self.backOut) ? BackOutRuns(command: command).result() : command.run(backsOut: false)
     do {

@@ -16,6 +16,7 @@ struct RecordedCommand {
   let arguments: [String]
   let readsHeap: Bool
   let grace: String?
+  let coordinators: [String]
 
   /// Runs the command with the recorder turned on.
   func run(backsOut: Bool, isRerun: Bool = false) throws(Failure) -> CommandRun {
@@ -25,6 +26,8 @@ struct RecordedCommand {
       .journal: journals.path, .noHeap: readsHeap ? "" : "1", .backOut: backsOut ? "1" : "",
     ]
     values[.grace] = grace
+    let patterns: [String] = RecordingVariable.coordinators.list + coordinators
+    if !patterns.isEmpty { values[.coordinators] = patterns.joined(separator: ",") }
     // `xcodebuild` passes a test runner only the variables with its prefix.
     let variables: [(String, String)] = values.flatMap { [($0.rawValue, $1), ("TEST_RUNNER_" + $0.rawValue, $1)] }
     let status: Int32 = try Subprocess.run(

@@ -76,7 +76,7 @@ extension Report {
 
   /// Refuses to call a run clean in which there was nothing to judge.
   func requireCoverage(of source: String) throws(Failure) {
-    guard findings.isEmpty, let advice = coverage.adviceIfNothingWasChecked else { return }
+    guard findings.isEmpty || coverage.tracked == 0, let advice = coverage.adviceIfNothingWasChecked else { return }
     throw Failure("no coordinator was ever in use in \(source), so nothing was checked.", hints: [advice])
   }
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Prints navviz's costs, each as a ratio to its yardstick in the same run.
-# Arguments choose among: routing large judging state record growth holders render check scaling flowmap explorer.
+# Arguments choose among: routing large judging state record discovery growth holders render check scaling flowmap explorer.
 set -euo pipefail
 cd "$(dirname "$0")/../../.."
 .ci/install-packages libgraphviz-dev graphviz fonts-liberation

@@ -105,7 +105,7 @@ struct CaseTests {
     #expect(try await record(command).verdicts == [:])
     let trace = try scratch.trace()
     #expect(trace.tests.count == 52)
-    #expect(trace.tests.allSatisfy { $0.outcome == .unknown })
+    #expect(trace.tests.allSatisfy { $0.outcome == .passed })
     for number in 0..<50 {
       let test = try #require(trace.tests.first { $0.name == "Cases.Interleaving/fiftyAtOnce(number:) [\(number)]" })
       let rounds = number % 4 + 1
@@ -175,7 +175,7 @@ struct CaseTests {
 
   @Test(arguments: Cases.allCases) func backingOutLeavesWhatTestsLeftOpen(base: Cases) async throws {
     let command = try await both(
-      base.xctest("ForwardOnly"), base.testing("argumentsLookAlike|Sound/(severalOf|endsWith|hiddenTabs|overlay)"))
+      base.xctest("ForwardOnly"), base.testing("Sound/(severalOf|endsWith|hiddenTabs|overlay)"))
     #expect(try await record(command).verdicts == [:])
     let report = try await record(command, "--back-out")
     #expect(report.verdicts["Cases.ForwardOnly/testLeakyFlowStaysOpen"] == [Self.inArray])
@@ -185,9 +185,6 @@ struct CaseTests {
       report.notes.contains {
         $0.test.hasSuffix("testFullScreenModalStaysOpen") && $0.message.contains("cannot be left")
       })
-    #expect(
-      report.notes.contains { $0.test.contains("argumentsLookAlike") && $0.message.contains("needs the .navviz trait") }
-    )
   }
 
   @Test(arguments: Cases.allCases) func backingOutAddsOnlyWhatItsExitsReveal(base: Cases) async throws {

@@ -42,9 +42,7 @@ struct EmulationTests {
     compare(emulated, with: expected, knownIssues: knownIssues)
 
     // The comparison means something only if the default run is right.
-    // The interleaved tests have no trait, and so no outcome.
-    let withOutcome: [String: Result] = expected.filter { !$0.key.hasPrefix("Cases.Interleaving/") }
-    let failed: [String] = withOutcome.filter { $0.value.outcome != .passed }.map(\.key)
+    let failed: [String] = expected.filter { $0.value.outcome != .passed }.map(\.key)
     #expect(failed == ["Cases.Misbehaving/testFailsInPlaceOnALeak"])
     var windowFindings: [String: [String]] = [
       "cycleIsOnScreenAtTheEnd": ["retained Child ×1 Child.screen DetailScreen.onDone closure"],

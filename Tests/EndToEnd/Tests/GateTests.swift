@@ -33,10 +33,14 @@ struct GateTests {
     #expect(try scratch.trace().tests.map(\.outcome) == [.failed])
   }
 
-  @Test func aTestWithNoTraitIsNotFullyJudged() async throws {
-    _ = try await backOut(Cases.own.testing("argumentsLookAlike"))
-    #expect(
-      try await scratch.navviz("check", "--format", "junit").text.contains("<skipped message=\"Not fully judged."))
+  @Test(arguments: [false, true]) func aTestWithNoTraitIsJudgedUnlessTheHookFails(hookFails: Bool) async throws {
+    try await scratch.navviz(
+      "record", "--svg", "none", "--back-out", "--", then: Cases.own.testing("argumentsLookAlike"),
+      environment: ["NAVVIZ_DISABLE_HOOKS": hookFails ? "trait" : ""])
+    let junit = try await scratch.navviz("check", "--format", "junit").text
+    #expect(junit.contains("<skipped message=\"Not fully judged.") == hookFails, "\(junit)")
+    #expect(junit.contains("Add the trait .navviz") == hookFails)
+    #expect(try scratch.trace().tests.allSatisfy { $0.outcome == (hookFails ? .unknown : .passed) })
   }
 
   @Test func aLaterTestErasesNoLeak() async throws {

@@ -15,9 +15,11 @@ struct InterruptionTests {
     #expect(test.steps.last?.label == "last words")
   }
 
-  @Test func aTestThatWasOverIsNotBlamedForAnothersCrash() async throws {
-    try await scratch.navviz("record", "--", then: Cases.library.testing("KilledWithoutTrait"))
-    #expect(try scratch.trace().tests.map(\.outcome) == [.unknown, .crashed])
+  @Test(arguments: [false, true]) func aTestThatWasOverIsNotBlamedForAnothersCrash(hookFails: Bool) async throws {
+    try await scratch.navviz(
+      "record", "--", then: Cases.library.testing("KilledWithoutTrait"),
+      environment: ["NAVVIZ_DISABLE_HOOKS": hookFails ? "trait" : ""])
+    #expect(try scratch.trace().tests.map(\.outcome) == [hookFails ? .unknown : .passed, .crashed])
   }
 
   @Test(arguments: [SIGINT, SIGTERM]) func aSignalReachesTheCommandAndTheRecordingIsWritten(signal: Int32) async throws

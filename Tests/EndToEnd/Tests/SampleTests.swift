@@ -19,6 +19,16 @@ struct SampleTests {
     }
   }
 
+  @Test func theNotesNeedNoLine() async throws {
+    _ = try await record("Notes", to: "notes", flags: ["--back-out"], isLeaky: true)
+    let report = try await scratch.check("notes")
+    #expect(
+      report.verdicts == [
+        "NotesTests.NotesTests/opensTheShareSheet()": ["orphaned ShareCoordinator ×1 NotesCoordinator.children"]
+      ])
+    #expect(report.notes.isEmpty)
+  }
+
   @Test func theShop() async throws {
     let summary = try await record("Shop", to: "sound", isLeaky: false).text
     #expect(

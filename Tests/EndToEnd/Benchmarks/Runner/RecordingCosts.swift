@@ -42,6 +42,21 @@ func judging() {
     detail: "\(times(costs[0], costs[1])) of wall time")
 }
 
+func discovery() {
+  let command = "SERVICES=50 VIEWS=200 MODELS=10000 CASES=20 ROUNDS=10 \(runner) --filter OwnClasses"
+  let stated = "env STATED=1 NAVVIZ_DISABLE_HOOKS=discovery \(command)"
+  let costs = alternate(
+    times: 21, { record("env \(command)", to: "record").inCPU }, { record(stated, to: "record").inCPU })
+  report(
+    "Finding coordinators, against stated tracking", costs[0].seconds / costs[1].seconds, atMost: 1.05,
+    detail: "\(times(costs[0], costs[1])) of CPU, \(stepCount(costs[0]))")
+  let output = run("env ALLOCATIONS=2000000 \(runner) --filter allocates").output
+  report(
+    "An allocation with recording off, against the runtime's own",
+    output.firstMatch(of: /allocation ratio (\S+)/).flatMap { Double($0.1) } ?? .nan, atMost: 1.05,
+    detail: "in one process")
+}
+
 func stateRouters() {
   compareWithBareRun("200 tests of the SwiftUI shop", "env SHOPPERS=200 \(runner) --filter StateShop", atMost: 2.5)
 }
@@ -69,7 +84,9 @@ func growth() {
     },
     "depth of a stack": { "env CASES=1 ROUNDS=\(10 * $0) \(runner) --filter deepStack" },
     "coordinators made on other threads": { "env SERVICES=50 ROUNDS=\(5 * $0) \(testBinary) Workload.ThreadTests" },
-    "tests without the trait": { "env CASES=\(200 * $0) ROUNDS=3 \(runner) --filter Untraited" },
+    "tests without the trait or its hook": {
+      "env NAVVIZ_DISABLE_HOOKS=trait CASES=\(200 * $0) ROUNDS=3 \(runner) --filter Untraited"
+    },
   ]
   for (name, command) in workloads {
     let recorded = alternate(

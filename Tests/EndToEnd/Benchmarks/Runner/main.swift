@@ -10,7 +10,7 @@ if arguments.first == "--decode", let path = arguments.last {
 print("| Work | Ratio | Target | Result | Measured |\n|---|---|---|---|---|")
 let benchmarks: KeyValuePairs<String, () -> Void> = [
   "routing": routing, "large": largeApp, "judging": judging, "state": stateRouters, "record": recording,
-  "growth": growth,
+  "discovery": discovery, "growth": growth,
   "holders": outsideHolders,
   "render": rendering, "check": checking,
   "scaling": scaling,

@@ -19,6 +19,13 @@ struct InPlace {
   }
 }
 
+/// Only goes forward, and fails on purpose.
+@MainActor @Test(.navviz(failOnLeak: true, backOut: true))
+func opensAndBacksOutInPlace() async {
+  let app = await App()
+  app.parent.push(removesChild: false)
+}
+
 @MainActor
 struct ImportUIKit {
   @Test func ordinaryCoordinatorRuns() async throws {

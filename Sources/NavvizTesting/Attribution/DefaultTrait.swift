@@ -1,0 +1,24 @@
+import NavvizRecorder
+import Testing
+
+/// Gives every Swift Testing test the trait, as Swift Testing discovers it.
+enum DefaultTrait {
+  /// Laid out as Swift Testing's private `Test.Generator`.
+  private struct Generator {
+    var make: @Sendable () async -> Test
+  }
+
+  static func install() {
+    let configuration: RecorderConfiguration = Recorder.shared.configuration
+    guard configuration.recordsEveryTest, !configuration.disabledHooks.contains(.trait) else { return }
+    RuntimeHooks.wrapTests { DefaultTrait.wrap($0.assumingMemoryBound(to: Generator.self)) }
+  }
+
+  private static func wrap(_ generator: UnsafeMutablePointer<Generator>) {
+    generator.pointee.make = { [original = generator.pointee] in
+      var test: Test = await original.make()
+      if !test.isSuite { test.traits.insert(.navviz, at: 0) }
+      return test
+    }
+  }
+}
