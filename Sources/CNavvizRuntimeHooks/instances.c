@@ -16,7 +16,7 @@ static __thread bool is_in_listener;
 void navviz_report_instance(uintptr_t type, void *object, size_t size) {
   uintptr_t *slot = &known_classes[(type >> 3) % CLASS_SLOTS];
   uintptr_t known = LOAD(*slot);
-  if (known == type || is_in_listener) return;
+  if (known == type || is_in_listener || !listener) return;
   is_in_listener = true;
   if ((known & ~(uintptr_t)1) != type) STORE(*slot, known = type | class_test(type));
   if (known & 1) {

@@ -92,7 +92,8 @@ struct NoteList {
       add(.limit, "\(object.type) holds more than the heap walk reads, so a leak through it could be missed.")
     }
     // A test whose coordinators are all stated needs no discovery.
-    let isStated: Bool = replay.graph.objects.contains { $0.isCoordinator && $0.discoveryReason == nil }
+    let coordinators: [ReplayedObject] = replay.graph.objects.filter(\.isCoordinator)
+    let isStated: Bool = !coordinators.isEmpty && coordinators.allSatisfy { $0.discoveryReason == nil }
     for gap in test.gaps where gap != .noDiscovery || !isStated {
       add(gap.note.kind, isUndecided: gap.note.isUndecided, gap.note.message)
     }

@@ -31,12 +31,13 @@ struct CallerSurvey {
   /// The class that has both made a screen and shown it, in frames below any coordinator's. A factory only makes, and a
   /// router only shows.
   func uncountedClass(making: [AppFrame], showing: [AppFrame], testName: String) -> AnyClass? {
-    func classes(in frames: [AppFrame]) -> [AnyClass] {
-      frames.prefix { index.liveObject(at: $0.receiver)?.isCoordinator != true }.compactMap(\.call.receiverClass)
+    func calls(in frames: [AppFrame]) -> [AppCall] {
+      frames.prefix { index.liveObject(at: $0.receiver)?.isCoordinator != true }.map(\.call)
     }
-    let makers: [AnyClass] = classes(in: making)
-    return classes(in: showing).first { type in
-      makers.contains { $0 == type } && !(type is UIResponder.Type) && !testName.contains("\(type)/")
+    let makers: [AppCall] = calls(in: making)
+    return calls(in: showing).compactMap(\.receiverClass).first { type in
+      let isScreenOrTest: Bool = type is UIResponder.Type || testName.contains("\(type)/")
+      return !isScreenOrTest && makers.contains { $0.isMember(of: type) }
     }
   }
 

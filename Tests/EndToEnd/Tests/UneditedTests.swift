@@ -46,7 +46,8 @@ struct UneditedTests {
     let found = try await both(
       unedited.swiftTestingCommand(filter: filter), unedited.xctestCommand(classes.map { "Cases.\($0)" }))
     let expected = try await findings(stated, flags: flags, in: "stated")
-    let actual = try await findings(found, flags: flags, in: "found")
+    // Nothing but its `track` line marks this one class: it has no such name, no children, and shows no screen.
+    let actual = try await findings(found, flags: flags + ["--coordinators", "ScreenOwned"], in: "found")
     #expect(Set(actual).symmetricDifference(expected).sorted() == [])
     #expect(expected.count { $0.contains("×") } > 50)
     #expect(try await scratch.check("found").remarks.contains { $0.hasPrefix("Counted as coordinators: ") })

@@ -83,9 +83,9 @@ function findingCard({ finding, excerpt, links }, section) {
     excerpt && codeBlock(excerpt),
     make("p", {}, pathOf(finding, finding.subject)),
     ...(finding.alsoHeldBy || []).map((hold) => make("p", {}, "And: ", pathOf(hold, finding.subject))),
-    ...finding.places.map(({ site, text }) => make("p", {}, make("code", {}, site), `: ${text}`)),
+    ...finding.places.map(({ site, text }) => make("p", {}, make("code", {}, site), ": ", ...sentence(text))),
     ...others,
-    make("p", {}, finding.explanation),
+    make("p", {}, ...sentence(finding.explanation)),
     finding.keeps && make("p", { class: "keeps" }, make("strong", {}, "Keeps: "), finding.keeps.text),
     make("p", {}, make("strong", {}, "Fix: "), ...sentence(finding.fix)),
     make(
