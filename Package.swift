@@ -34,6 +34,8 @@ let package: Package = Package(
     .library(name: "NavvizHooks", targets: ["NavvizHooks"]),
     .library(name: "NavvizTestKit", targets: ["NavvizTesting", "CNavvizTesting"]),
     .library(name: "NavvizRecorderKit", targets: ["NavvizRecorder", "CNavvizRecorder"]),
+    .library(name: "NavvizLoader", type: .dynamic, targets: ["CNavvizLoader"]),
+    .library(name: "DynamicUIKit", type: .dynamic, targets: ["PortableUIKit"]),
     .executable(name: "navviz", targets: ["navviz"]),
   ],
   targets: [
@@ -68,6 +70,7 @@ let package: Package = Package(
     // Constructors, which start the Swift targets at load. Each depends on the target that it calls, so that it still
     // links when Xcode makes it a framework that an app and its tests share.
     .target(name: "CNavvizRecorder", dependencies: ["NavvizRecorder"]),
+    .target(name: "CNavvizLoader", dependencies: ["NavvizRecorder"]),
     .target(name: "CNavvizTesting", dependencies: ["NavvizTesting", "CNavvizRecorder"]),
 
     // Pure values.
@@ -80,7 +83,7 @@ let package: Package = Package(
       name: "NavvizExport", dependencies: ["NavvizAnalysis", "NavvizTrace", "CGraphviz"],
       resources: [
         "viewer.html", "viewer.css", "state.js", "stage.js", "source.js", "findings.js", "overview.js", "details.js",
-        "timeline.js",
+        "rows.js", "data.js", "timeline.js", "live.js",
         "main.js",
       ]
       .map { .embedInCode("Viewer/Page/\($0)") },

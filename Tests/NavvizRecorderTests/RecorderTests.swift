@@ -14,6 +14,8 @@ struct RecorderTests {
 
     func afterTurn(_ work: @escaping @Sendable () -> Void) { queued.withLock { $0.append(work) } }
 
+    func tick(_ work: @escaping @Sendable (Double) -> Bool) {}
+
     func turn() {
       let due = queued.withLock { queued in
         defer { queued = [] }

@@ -152,7 +152,7 @@ package final class HandBuiltTrace {
 
   /// The last status that an object had.
   package func status(of name: String) throws -> Status? {
-    try TestPresentation(test, leaks: [], hasSnapshots: false).histories.first { $0.id == id(name) }?.statuses.last?
+    try TestPresentation(test, leaks: [], snapshotsAt: []).histories.first { $0.id == id(name) }?.statuses.last?
       .status
   }
 

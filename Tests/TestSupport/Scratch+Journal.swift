@@ -7,6 +7,7 @@ extension Scratch {
     for (number, test) in tests.enumerated() {
       var entries: [JournalEntry] = [.begin(name: test.name, readsHeap: true)]
       entries += [test.callStacks.map(JournalEntry.callStacks)].compactMap(\.self)
+      if test.isRunningApp { entries.append(.runningApp) }
       entries += test.gaps.map(JournalEntry.gap) + test.stacks.enumerated().map(JournalEntry.stack)
       entries += test.steps.map { $0.action == .crash ? .attempt($0.gesture ?? .backButton) : .step($0) }
       if test.isFailureFinal { entries.append(.finalFailure) }

@@ -23,12 +23,13 @@ struct HolderCensus {
   subscript(state: LifecycleState) -> Entry { entries[state] ?? Entry() }
 
   mutating func observe() {
-    guard replay.step.action == .judge || replay.step.action == .end else { return }
-    for culprit in judge.retentions[retentionCount...] + judge.growth.culprits {
+    guard [.judge, .end, .checkpoint].contains(replay.step.action) else { return }
+    let piled: [Culprit] = replay.isRunningApp ? judge.growth.judgedAtCheckpoint : judge.growth.culprits
+    for culprit in judge.retentions[retentionCount...] + piled {
       add(culprit.state, heldBy: culprit.edges)
     }
     retentionCount = judge.retentions.count
-    for survivor in judge.reconsidered where survivor.status.isOverdue {
+    for survivor in judge.reconsidered where survivor.status.isOverdue && judge.hasVerdict(survivor.state) {
       if let hold = survivor.hold { add(survivor.state, heldBy: hold.edges) }
     }
   }

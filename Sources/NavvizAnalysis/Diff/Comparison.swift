@@ -25,6 +25,7 @@ package struct Comparison: Sendable {
       oldTests[verdict.test.name].flatMap { Divergence(old: $0, new: verdict.test) }
     }
 
+    let cutShortApps: Set<String> = Set(old.notFullyJudged.filter(\.test.isRunningApp).map(\.test.name))
     for finding in new.findings {
       let before = pairing.baselineFindings(for: finding).flatMap(\.occurrences)
       // A list that a base class declares is another list in each subclass.
@@ -39,6 +40,8 @@ package struct Comparison: Sendable {
       let counts = Dictionary(before.map { ($0.test, $0.count) }, uniquingKeysWith: +)
       func hasGrown(_ occurrence: Finding.Occurrence) -> Bool {
         guard let baseline = oldTests[occurrence.test], let test = newTests[occurrence.test] else { return false }
+        // How many of an app's leaks had their grace period depends on when it was killed.
+        guard !cutShortApps.contains(occurrence.test) else { return false }
         return occurrence.count > counts[occurrence.test] ?? 0
           && Self.couldShow(occurrence.leak, in: baseline, asIn: test)
       }

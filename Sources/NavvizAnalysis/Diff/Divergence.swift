@@ -81,7 +81,7 @@ package struct Divergence: Sendable {
 
   private static func signatures(of test: TestRecord) -> [(number: Int, key: String)] {
     let last = test.steps.lastIndex { $0.phase != .teardown && ($0.isAction || $0.wasAwaited) } ?? -1
-    return test.steps.prefix(last + 1).enumerated().filter { $0.element.action != .update }
+    return test.steps.prefix(last + 1).enumerated().filter { ![.update, .checkpoint].contains($0.element.action) }
       .map { ($0.offset + 1, $0.element.summary) }
   }
 }

@@ -79,7 +79,7 @@ package struct Leak: Equatable, Sendable {
     holder = culprit.holder?.id
     holderName = culprit.holder?.displayName
     self.step = step
-    shownAt = step..<max(step + 1, end ?? state.milestones.freedStep ?? test.steps.count + 1)
+    shownAt = step..<max(step + 1, end ?? state.milestones.freedStep ?? .max)
     object = state.object.id
     isCoordinator = state.object.isCoordinator
     formerHolder = state.object.formerHolder?.type

@@ -14,8 +14,11 @@ struct LeakList {
     self.judge = judge
     self.test = test
     addEarlyReleases()
-    for culprit in OrphanRule(survivors: judge.survivors, replay: replay).culprits + judge.retentions {
-      addSurvivor(culprit)
+    // A flow that a running app has shown again may have had a verdict each time.
+    var seen: Set<LifecycleState> = []
+    let culprits: [Culprit] = OrphanRule(survivors: judge.survivors, replay: replay).culprits + judge.retentions
+    for culprit in culprits where judge.hasVerdict(culprit.state) {
+      if seen.insert(culprit.state).inserted || !replay.isRunningApp { addSurvivor(culprit) }
     }
     let listed: Set<ObjectID> = Set(leaks.map(\.object))
     leaks += judge.growth.culprits.filter { !listed.contains($0.state.object.id) }.map { Leak($0, in: test) }
@@ -37,7 +40,8 @@ struct LeakList {
 
   private mutating func addEarlyReleases() {
     let rule: EarlyReleaseRule = judge.earlyReleases
-    let releases: [EarlyReleaseRule.Release] = rule.results + (test.outcome == .crashed ? rule.unsettled : [])
+    let judged: [EarlyReleaseRule.Release] = rule.results.filter { $0.isJudged || !replay.isRunningApp }
+    let releases: [EarlyReleaseRule.Release] = judged + (test.outcome == .crashed ? rule.unsettled : [])
     let released: Set<LifecycleState> = Set(releases.map(\.state))
     for release in releases where !release.state.ancestors.contains(where: released.contains) {
       let pointer: ReplayedReference = release.pointers[0]

@@ -15,10 +15,19 @@ struct NoteList {
   }
 
   mutating func addReleasedLate(_ states: [LifecycleState]) {
-    for state in states where state.object.isCoordinator && state.use.wasEverActive {
-      add(
-        .releasedLate, step: state.milestones.freedStep,
-        "\(state.object.displayName) was released late, but it was freed by itself.")
+    let longestStays: [String: Int] = Dictionary(
+      states.compactMap { state in state.object.overdueMilliseconds.map { (state.object.displayName, $0) } },
+      uniquingKeysWith: max)
+    for state in states {
+      let name: String = state.object.displayName
+      if let milliseconds = longestStays[name] {
+        let stay: String = "\(milliseconds / 1_000).\(milliseconds % 1_000 / 100) s"
+        add(
+          .releasedLate, step: state.milestones.freedStep,
+          "\(name) stayed for \(stay) after its screens had left, but was then freed by itself.")
+      } else if state.object.isCoordinator, state.use.wasEverActive {
+        add(.releasedLate, step: state.milestones.freedStep, "\(name) was released late, but it was freed by itself.")
+      }
     }
   }
 

@@ -52,7 +52,10 @@ package struct Report: Sendable {
 
   package init(_ trace: Trace, ignoring ignoreList: IgnoreList = IgnoreList()) throws(TraceError) {
     let results = trace.tests.mapInParallel { test in Result { () throws(TraceError) in try Verdict(test) } }
-    let separate: [Verdict] = try results.map { result throws(TraceError) in try result.get() }
+    self.init(verdicts: try results.map { result throws(TraceError) in try result.get() }, ignoring: ignoreList)
+  }
+
+  package init(verdicts separate: [Verdict], ignoring ignoreList: IgnoreList) {
     let fingerprints: Set<String> = Set(separate.flatMap(\.leaks).map(\.fingerprint))
     verdicts = separate.map { $0.confirmingHolders(among: fingerprints) }
     var occurrences: [String: [Finding.Occurrence]] = [:]

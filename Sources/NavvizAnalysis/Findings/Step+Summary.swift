@@ -47,6 +47,7 @@ extension Step {
     case .bodyEnd: return "the body ends"
     case .wait: return "navviz waits"
     case .judge: return "navviz judges what is left"
+    case .checkpoint: return "navviz checks what has stayed"
     case .end: return "test ends"
     case .crash: return "the app crashes"
     }

@@ -21,41 +21,40 @@ package struct Verdict: Sendable {
   package var isFullyJudged: Bool { !notes.contains(where: \.kind.meansNotJudged) }
 
   package init(_ test: TestRecord) throws(TraceError) {
-    self.test = test
-    noteList = NoteList(test: test)
-    let judge = Judge(of: test)
+    let trial = Trial(of: test)
+    for step in test.steps { try trial.advance(step) }
+    let judge: Judge = trial.judge
     let replay: Replay = judge.replay
-    var census = HolderCensus(judge: judge)
-    var tracer = FlowTracer(replay: replay)
-    var settledCoordinators: [LifecycleState] = []
-    var newCoordinators: [LifecycleState] = []
-    for step in test.steps {
-      do {
-        try judge.advance(step)
-      } catch .inconsistent(let cause) {
-        throw .inconsistent("\(cause), at step \(replay.number) of \(test.name)")
-      }
-      tracer.observe()
-      census.observe()
-      newCoordinators += replay.effects.tracked.filter { !$0.isInherited }.map { replay[$0] }
-      guard step.isSettled, step.phase != .teardown else { continue }
-      settledCoordinators += newCoordinators.filter(\.object.isAlive)
-      newCoordinators = []
-    }
     judge.finish()
 
-    let list = LeakList(judge: judge, census: census, test: test)
+    self.test = test
+    noteList = NoteList(test: test)
+    let list = LeakList(judge: judge, census: trial.census, test: test)
     leaks = list.leaks
-    flows = tracer.map(marking: leaks)
+    flows = trial.tracer.map(marking: leaks)
     let leaked: Set<ObjectID> = Set(leaks.map(\.object))
     noteList.addReleasedLate(judge.survivors.releasedLate.map(\.state) + list.releasedAfterTest)
     noteList.add(judge.survivors.all, leaked: leaked)
     noteList.addNeverShown(
-      settledCoordinators.filter { $0.isSubject && !leaked.contains($0.object.id) }, replay: replay)
+      trial.settledCoordinators.filter { $0.isSubject && !leaked.contains($0.object.id) }, replay: replay)
     noteList.addFlowsGoneBeforeBackOut(replay)
     noteList.addGaps(replay)
     count(judge, leaked: leaked)
     coverage.uncountedTypes = replay.graph.uncountedTypes
+  }
+
+  /// The leaks of an app that is still running, and nothing else. A test has none until it ends.
+  package init(soFar test: TestRecord, in trial: Trial) {
+    self.test = test
+    noteList = NoteList(test: test)
+    guard test.isRunningApp else { return }
+    leaks = LeakList(judge: trial.judge, census: trial.census, test: test).leaks
+    noteList.addReleasedLate(trial.judge.survivors.releasedLate.map(\.state))
+  }
+
+  /// Works out the advice again, with what is known of the source by now.
+  package mutating func advise(by source: SourceFacts) {
+    for index in leaks.indices { leaks[index].advise(by: source) }
   }
 
   /// The same verdict, with each guessed holder taken as certain that is among the fingerprints of a whole run.

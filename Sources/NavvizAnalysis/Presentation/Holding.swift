@@ -2,6 +2,8 @@ import NavvizTrace
 
 /// One object's hold on another, with the steps for which it lasted.
 package struct Holding: Sendable {
+  /// Its position among its test's.
+  package let position: Int
   /// Nil for a global, a task or the like, which `path` then starts with.
   package let holder: ObjectID?
   package let target: ObjectID
@@ -26,21 +28,26 @@ struct HoldingList {
   private var positionsByObject: [ObjectID: [Int]] = [:]
   private var contents: [ObjectID: [Key]] = [:]
 
-  init(of test: TestRecord, leaks: [Leak]) {
-    let leakSteps: [ObjectID: Int] = Dictionary(leaks.map { ($0.object, $0.step) }, uniquingKeysWith: min)
-    for (number, step) in zip(1..., test.steps) {
-      for change in step.changes {
-        switch change {
-        case .reference(let reference): begin(Self.key(of: reference), strength: reference.strength, at: number)
-        case .dereference(let reference): end(Self.key(of: reference), at: number)
-        case .layout(let id, let layout): setContents(of: id, to: layout, at: number)
-        case .free(let id): endAll(of: id, at: number)
-        case .heldFromOutside(let id, let reference):
-          // Such a holder is looked for only at the end, and is why the object outlived its flow.
-          let path: String = (reference.isCertain ? "" : "perhaps ") + Self.text(of: reference.path)
-          begin(Key(holder: nil, target: id, path: path), at: min(number, leakSteps[id] ?? number))
-        default: break
+  /// The positions of the holdings that have begun or ended.
+  var changed: Set<Int> = []
+
+  /// - Parameter leakStep: Returns the step at which an object leaks, if it does.
+  mutating func observe(_ step: Step, number: Int, leakStep: (ObjectID) -> Int?) {
+    for change in step.changes {
+      switch change {
+      case .reference(let reference): begin(Self.key(of: reference), strength: reference.strength, at: number)
+      case .dereference(let reference): end(Self.key(of: reference), at: number)
+      case .layout(let id, let layout): setContents(of: id, to: layout, at: number)
+      case .free(let id): endAll(of: id, at: number)
+      case .heldFromOutside(let id, let reference):
+        // Such a holder is looked for only at the end, and is why the object outlived its flow.
+        let path: String = (reference.isCertain ? "" : "perhaps ") + Self.text(of: reference.path)
+        begin(Key(holder: nil, target: id, path: path), at: min(number, leakStep(id) ?? number))
+      case .twin(let id, let original):
+        for holding in positionsByObject[original, default: []].map({ holdings[$0] }) where holding.holder == nil {
+          begin(Key(holder: nil, target: id, path: holding.path), at: min(number, leakStep(id) ?? number))
         }
+      default: break
       }
     }
   }
@@ -65,18 +72,23 @@ struct HoldingList {
     guard open[key] == nil else { return }
     open[key] = holdings.count
     for id in [key.holder, key.target].compactMap(\.self) { positionsByObject[id, default: []].append(holdings.count) }
+    changed.insert(holdings.count)
     holdings.append(
-      Holding(holder: key.holder, target: key.target, path: key.path, strength: strength, firstStep: step))
+      Holding(position: holdings.count, holder: key.holder, target: key.target, path: key.path, strength: strength, firstStep: step))
   }
 
   private mutating func end(_ key: Key, at step: Int) {
     guard let position = open.removeValue(forKey: key) else { return }
-    holdings[position].endStep = holdings[position].endStep ?? step
+    end(position, at: step)
   }
 
   private mutating func endAll(of id: ObjectID, at step: Int) {
-    for position in positionsByObject.removeValue(forKey: id) ?? [] {
-      holdings[position].endStep = holdings[position].endStep ?? step
-    }
+    for position in positionsByObject.removeValue(forKey: id) ?? [] { end(position, at: step) }
+  }
+
+  private mutating func end(_ position: Int, at step: Int) {
+    guard holdings[position].endStep == nil else { return }
+    holdings[position].endStep = step
+    changed.insert(position)
   }
 }

@@ -28,6 +28,9 @@ package struct ObjectHistory: Sendable {
 struct HistoryBuilder {
   private(set) var events: [LifecycleState: [ObjectHistory.Event]] = [:]
   private(set) var statuses: [LifecycleState: [(step: Int, status: Status)]] = [:]
+  /// The objects that have a new event or status.
+  var changed: Set<LifecycleState> = []
+  private var knownCount: Int = 0
   private var relatives: [LifecycleState: LifecycleState] = [:]
 
   /// Records the statuses that the end of the recording has changed.
@@ -41,16 +44,21 @@ struct HistoryBuilder {
   }
 
   private mutating func recordStatus(_ status: Status, of state: LifecycleState, at step: Int) {
-    if statuses[state]?.last?.status != status { statuses[state, default: []].append((step, status)) }
+    guard statuses[state]?.last?.status != status else { return }
+    statuses[state, default: []].append((step, status))
+    changed.insert(state)
   }
 
   mutating func observe(_ judge: Judge) {
     let replay: Replay = judge.replay
+    changed.formUnion(replay.states[knownCount...])
+    knownCount = replay.states.count
     let made: [LifecycleState] = replay.effects.tracked.map { replay[$0] }
     for state in made + replay.arrived + replay.started + replay.departed + judge.reconsidered.map(\.state) {
       recordStatus(judge.status(of: state), of: state, at: replay.number)
     }
     func add(_ state: LifecycleState, _ text: String, reason: String? = nil) {
+      changed.insert(state)
       events[state, default: []].append(ObjectHistory.Event(step: replay.number, text: text, reason: reason))
     }
     for object in replay.effects.tracked { add(replay[object], "Created") }

@@ -11,7 +11,7 @@ extension [Step] {
     for (position, step) in enumerated() {
       switch step.action {
       case .create, .addChild: waiting.append(position)
-      case .removeChild, .free, .update, .wait:
+      case .removeChild, .free, .update, .wait, .checkpoint:
         let hasSettledSince: Bool = position > 0 && self[position - 1].isSettled
         if previous == nil || !waiting.isEmpty || hasSettledSince && step.action == .removeChild {
           waiting.append(position)

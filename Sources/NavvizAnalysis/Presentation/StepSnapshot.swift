@@ -44,5 +44,41 @@ package struct StepSnapshot: Sendable {
   /// The screens that left in this step.
   package let departed: [ObjectID]
   /// The first leak of each bug that shows at this step, and how many there are by now.
-  package let leaks: [(leak: Leak, count: Int)]
+  package internal(set) var leaks: [(leak: Leak, count: Int)]
+}
+
+extension StepSnapshot {
+  init(of replay: Replay, flows: [LifecycleState], leaks: [(leak: Leak, count: Int)]) {
+    let arrived = Set(replay.arrived)
+    let members = Set(flows)
+    func controller(_ object: ReplayedObject) -> Controller {
+      let container = replay[object].placement.container
+      let canHide = !object.isPresented && (container?.role == .screen || container?.role == .container(.page))
+      let children = replay[object].placement.keptChildren.map(\.object) + object.children
+      return Controller(
+        id: object.id, role: object.role, owner: replay[object].owner?.object.id,
+        ownerEvidence: replay[object].ownership.decision.map { ($0.rule, $0.explanation(for: object)) },
+        isNew: arrived.contains(replay[object]),
+        isHidden: canHide && container?.contents.visible.contains(object.id) == false,
+        children: children.map(controller), selected: object.contents.selectedTab,
+        titles: object.contents.titles, presented: object.presented.map { [controller($0)] } ?? [])
+    }
+    let roots = replay.graph.roots.filter { !$0.children.isEmpty && !$0.contents.isClosed }
+    self.init(
+      number: replay.number, step: replay.step,
+      flows: flows.map { state in
+        let parent = [state.parent, state.opener].compactMap(\.self).first(where: members.contains)
+        return Flow(
+          id: state.object.id, name: state.object.name ?? state.object.type, parent: parent?.object.id,
+          isParentInferredFromOpener: parent !== state.parent,
+          parentEvidence: state.parentage.decision.map { ($0.rule, $0.explanation) }, isInUse: state.isActive,
+          isNew: state.milestones.trackedStep == replay.number,
+          isFreed: !state.object.isAlive)
+      },
+      roots: roots.map { controller($0) },
+      front: roots.last { $0.role == .window }.map { replay.frontScreen(of: $0).id },
+      departed: replay.departed.filter { $0.object.role == .screen && $0.use.exit?.wasDropped == false }.map(
+        \.object.id),
+      leaks: leaks)
+  }
 }

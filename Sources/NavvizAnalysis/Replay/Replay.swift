@@ -29,6 +29,7 @@ final class Replay {
   /// False also for a version 1 trace, whose verdicts do not count as guesses.
   let hasCallStacks: Bool
   let isMemoryUnreadable: Bool
+  let isRunningApp: Bool
   let source: SourceFacts
   /// Whether the recorder saw the test's body end, and so could have kept the app for its grace period.
   let hasBodyEnd: Bool
@@ -49,6 +50,7 @@ final class Replay {
     lacksCallStacks = test.callStacks == .optimised || test.callStacks == .stripped
     hasCallStacks = test.callStacks == .read
     isMemoryUnreadable = test.gaps.contains(.unreadableMemory)
+    isRunningApp = test.isRunningApp
     source = test.source
     hasBodyEnd = test.steps.contains { $0.action == .bodyEnd }
   }
@@ -76,6 +78,8 @@ final class Replay {
 
   /// What had finished and was still alive when the last step settled, and was not so before.
   var newSurvivors: [LifecycleState] { uses.newSurvivors }
+  /// What has finished, and is still alive, while navigation has yet to settle.
+  var leaving: [LifecycleState] { uses.finishedSinceSettling.filter { $0.object.isAlive && $0.isFinished } }
 
   var hasMockRouter: Bool { graph.hasMockRouter }
   var hasWindow: Bool { graph.roots.contains { $0.role == .window && !$0.children.isEmpty && !$0.contents.isClosed } }

@@ -44,7 +44,7 @@ final class UseTracker {
   private(set) var departed: [LifecycleState] = []
   /// What had finished and was still alive when the last step settled, and was not so before.
   private(set) var newSurvivors: [LifecycleState] = []
-  private var finishedSinceSettling: [LifecycleState] = []
+  private(set) var finishedSinceSettling: [LifecycleState] = []
 
   func update(_ replay: Replay, needsRecount: Bool) {
     started = []
@@ -54,7 +54,8 @@ final class UseTracker {
 
     guard replay.step.phase != .teardown else { return }
     if !departed.isEmpty { finishedSinceSettling += departed.filter(replay.hasFinishedWithinTest) }
-    guard replay.step.isSettled else { return }
+    // A busy app may never settle.
+    guard replay.step.isSettled || replay.step.action == .checkpoint else { return }
     for state in finishedSinceSettling where state.object.isAlive && state.isFinished {
       state.use.wasSeenFinished = true
       newSurvivors.append(state)
@@ -181,7 +182,7 @@ extension Step {
   /// Whether the app or its user did something, as against an object merely going away.
   var isAction: Bool {
     switch action {
-    case .free, .update, .drop, .bodyEnd, .wait, .judge, .end: false
+    case .free, .update, .drop, .bodyEnd, .wait, .judge, .checkpoint, .end: false
     default: true
     }
   }

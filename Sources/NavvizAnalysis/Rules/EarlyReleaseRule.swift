@@ -42,6 +42,11 @@ final class EarlyReleaseRule {
     }
     if step.action == .bodyEnd || step.phase == .backOut, !hasBodyEnded { recordBodyEnd() }
     if hasBodyEnded { followGracePeriod() }
+    if step.action == .checkpoint {
+      for index in results.indices where replay.effects.waited.contains(results[index].pointers[0].source) {
+        results[index].isJudged = true
+      }
+    }
     let goesOn = step.isAction && step.action != .removeChild
     if goesOn { lastAction = replay.number }
     if goesOn || step.wasAwaited { lastSignOfLife = replay.number }
@@ -55,7 +60,7 @@ final class EarlyReleaseRule {
       release.pointers.removeAll { pointer in
         !replay[pointer.source].isInHierarchy || isUnderSpy(replay[pointer.source]) || isRepointed(pointer)
       }
-      release.hasTestGoneOn = release.hasTestGoneOn || step.wasAwaited && step.phase == .body
+      release.hasTestGoneOn = release.hasTestGoneOn || step.wasAwaited && step.phase == .body || replay.isRunningApp
       guard !release.pointers.isEmpty else { return nil }
       guard release.hasTestGoneOn || release.parent?.object.isAlive == true else { return release }
       if release.pointers.allSatisfy(isFromUnshownWindow) { doubted.append(release) } else { results.append(release) }

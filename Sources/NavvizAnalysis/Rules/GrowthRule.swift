@@ -35,6 +35,8 @@ final class GrowthRule {
   private var piles: [Key: Pile] = [:]
   /// The piles that have risen often enough to be worth a look.
   private var tall: [Key: Pile] = [:]
+  /// The members of the piles that the last checkpoint judged.
+  private(set) var judgedAtCheckpoint: [Culprit] = []
   private var changed: Set<Key> = []
   private var changedContainers: Set<ReplayedObject> = []
   private var settledHierarchySize: Int = 0
@@ -48,10 +50,11 @@ final class GrowthRule {
     tall.contains { $0.value.rises.count > $0.value.judgedRiseCount && isGrowth($0.key, $0.value) }
   }
   var unjudged: [Culprit] { culprits(in: tall.filter { $0.value.rises.count > $0.value.judgedRiseCount }) }
-  var culprits: [Culprit] { culprits(in: tall) }
+  var culprits: [Culprit] { culprits(in: replay.isRunningApp ? tall.filter { $0.value.judgedRiseCount > 0 } : tall) }
 
   func observe() {
     if replay.step.action == .judge { for pile in tall.values { pile.judgedRiseCount = pile.rises.count } }
+    if replay.step.action == .checkpoint { judgePiles(with: replay.effects.waited) }
     // Backing out may shrink a pile by the one member that was in use, which must not excuse the others.
     guard replay.step.phase == .body else { return }
     if !replay.arrived.isEmpty || !replay.left.isEmpty || replay.step.action == .selectTab {
@@ -67,6 +70,15 @@ final class GrowthRule {
     changed = []
     changedContainers = []
     settledHierarchySize = replay.hierarchy.count
+  }
+
+  /// In a running app a pile is judged once, when a member has had its grace period.
+  private func judgePiles(with members: [ReplayedObject]) {
+    let piles: [Key: Pile] = tall.filter { key, pile in
+      pile.judgedRiseCount == 0 && isGrowth(key, pile) && pile.rises.contains { $0.edges.contains { members.contains($0.target) } }
+    }
+    for pile in piles.values { pile.judgedRiseCount = .max }
+    judgedAtCheckpoint = culprits(in: piles)
   }
 
   private func pile(for key: Key) -> Pile {

@@ -9,13 +9,17 @@ struct RetentionRule {
   func culprits(among group: [Survivor]) -> [Culprit] {
     let unheld: Set<ReplayedObject> = Set(group.filter { $0.status.isOverdue && $0.hold == nil }.map(\.object))
     guard !unheld.isEmpty else { return [] }
-    let others: [Survivor] = survivors.all.filter { !$0.status.isExpected && !unheld.contains($0.object) }
-    // A parent that only runs children explains none of them.
-    let accounted: [ReplayedObject] = others.filter { $0.status != .unknown(.noScreenOfItsOwn) }.map(\.object)
-    let candidates: Set<ReplayedObject> = objects(holding: unheld).subtracting(accounted)
+    func isAccountedFor(_ object: ReplayedObject) -> Bool {
+      guard !unheld.contains(object), let status = survivors[replay[object]]?.status else { return false }
+      // A parent that only runs children explains none of them.
+      return !status.isExpected && status != .unknown(.noScreenOfItsOwn)
+    }
+    let holders: Set<ReplayedObject> = objects(holding: unheld)
+    let candidates: Set<ReplayedObject> = holders.filter { !isAccountedFor($0) }
     var explained: Set<ReplayedObject> = ReplayedObject.reachable(
-      from: accounted.filter(\.isAlive), through: replay.isIdle)
-    var reported: Set<LifecycleState> = Set(accounted.map { replay[$0] })
+      from: holders.filter(isAccountedFor), through: holders.contains)
+    var reported: Set<LifecycleState> = []
+    func isReported(_ state: LifecycleState) -> Bool { reported.contains(state) || isAccountedFor(state.object) }
 
     var culprits: [Culprit] = []
     for component in ReplayedObject.components(of: candidates) {
@@ -31,24 +35,24 @@ struct RetentionRule {
           cycle(through: subject, among: members, usesPresentation: true) ?? heldFromOutside(subject, among: candidates)
       }
       guard let found else { continue }
-      if !isExplained || !found.state.flowsAbove.contains(where: reported.contains) {
+      if !isExplained || !found.state.flowsAbove.contains(where: isReported) {
         culprits.append(found)
         reported.insert(found.state)
       }
       explained.formUnion(ReplayedObject.reachable(from: component) { !explained.contains($0) && replay.isIdle($0) })
     }
-    return withoutParts(culprits, reported: reported).sorted { $0.state.object.index < $1.state.object.index }
+    return withoutParts(culprits, isReported: isReported).sorted { $0.state.object.index < $1.state.object.index }
   }
 
   /// Drops what is held on its own and still belongs to another leak.
-  private func withoutParts(_ culprits: [Culprit], reported: Set<LifecycleState>) -> [Culprit] {
+  private func withoutParts(_ culprits: [Culprit], isReported: (LifecycleState) -> Bool) -> [Culprit] {
     let outsideHops: [Hop] = culprits.filter { $0.state.object.role != .dependent }.flatMap { $0.outside?.path ?? [] }
     var reportedContainers: Set<ReplayedObject> = []
     return culprits.filter { culprit in
       let object: ReplayedObject = culprit.state.object
       if object.role == .dependent { return !outsideHops.contains(where: object.hasType(of:)) }
       if object.isCoordinator, culprit.holder === object { return true }
-      guard !culprit.state.flowsAbove.contains(where: reported.contains) else { return false }
+      guard !culprit.state.flowsAbove.contains(where: isReported) else { return false }
       // A stack that is held from outside shows as the first of its screens.
       let outermost: ReplayedObject? = object.container.map { Array(sequence(first: $0, next: \.container)).last ?? $0 }
       return object.isCoordinator || outermost.map { reportedContainers.insert($0).inserted } ?? true

@@ -51,11 +51,11 @@ package enum Doubt: CaseIterable, Sendable {
     case .cleanUpInView: "Declare that clean-up with the place's `onDismiss` or `onPop` to get a verdict."
     case .guessedOwner: "State the screen's owner with Navviz.assign(screen:to:), or record a debug build."
     case .noScreenOfItsOwn: "If it is, track it with `lifetime: .reusable`. If not, remove it with its last child."
-    case .wentWithOwner: "Keep those until the test's body ends, and give a Swift Testing test the .navviz trait."
+    case .wentWithOwner: "Keep those until the test's body ends, or for the grace period."
     case .heldByTestDouble: "Have a spy hold it weakly, or state the spy with Navviz.track(mockRouter:showing:)."
     case .unreadTestCase: "Record without --no-heap."
     case .unreadableMemory: "Run the tests outside the sandbox."
-    case .neverJudged: "Record it in a test that runs to its end."
+    case .neverJudged: "Let the test or the app run on for the grace period, or shorten that with --grace."
     }
   }
 
@@ -89,7 +89,7 @@ package enum Doubt: CaseIterable, Sendable {
     case .unreadableMemory:
       return !hasKnownHolder && evidence.isMemoryUnreadable
     case .neverJudged:
-      return !hasKnownHolder && evidence.hasRecordingEnded
+      return evidence.hasRecordingEnded && (!hasKnownHolder || evidence.isInRunningApp)
     }
   }
 }

@@ -29,6 +29,7 @@ final class Evidence {
     return .overdue(since: survivor.exit?.step ?? survivor.since)
   }
 
+  var isInRunningApp: Bool { replay.isRunningApp }
   var isAfterTeardown: Bool { replay.step.phase == .teardown }
 
   // MARK: Its exit

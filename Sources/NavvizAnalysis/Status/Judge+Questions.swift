@@ -17,6 +17,32 @@ extension Judge {
     return objects.map(\.id)
   }
 
+  /// What a running app gives a grace period: the objects that are overdue, and those in doubt.
+  package var awaitingVerdict: Set<ObjectID> { Set(overdue + pending.map(\.object.id)) }
+
+  /// Whether a live object has no reason to be alive, with or without a verdict.
+  package func isUnexcused(_ id: ObjectID) -> Bool {
+    replay.graph[id].map { $0.isAlive && survivors.isUnexcused($0) } ?? false
+  }
+
+  /// Whether an object's known holder has no end of its own, as a request's completion or a dispatch block has.
+  package func hasLastingHolder(_ id: ObjectID) -> Bool {
+    func isHeldForGood(_ object: ReplayedObject) -> Bool {
+      guard let survivor = survivors[replay[object]] else { return false }
+      if let hold = survivor.hold { return !hold.hops.hasClosure }
+      let lasting: [HolderKind?] = [.global, .timer, .observer, .streamTask, .sleepingTask]
+      return lasting.contains(object.likeliestOutsideHolder?.kind) || evidence(of: survivor).isInCycle
+    }
+    guard let object = replay.graph[id] else { return false }
+    return isHeldForGood(object) || HoldingPath.shortest(to: object, through: replay.isIdle, from: isHeldForGood) != nil
+  }
+
+  /// The fields by which an object is known to be held, which tell its bug from another of its type.
+  package func knownHolders(of id: ObjectID) -> Set<[String]> {
+    guard let object = replay.graph[id] else { return [] }
+    return Set((object.strongIncoming.map(\.path) + object.outsideHolders.map(\.path)).map { $0.map(\.label) })
+  }
+
   /// The survivors that have no reason to be alive, and whose holders are worth a search.
   package var unexplained: [ObjectID] {
     let unheld: [Survivor] = pendingSurvivors.filter { survivor in

@@ -59,6 +59,9 @@ package final class Judge {
       judgeSurvivors()
     } else if step.action == .judge {
       judgeSurvivors()
+    } else if step.action == .checkpoint {
+      reconsider(survivors.takeChanged().filter { !$0.isJudged })
+      giveVerdicts(to: replay.effects.waited.compactMap { survivors[replay[$0]] }.filter { !$0.isJudged })
     } else if step.isSettled, step.phase != .teardown {
       reconsider(survivors.takeChanged().filter { !$0.isJudged })
     }
@@ -66,6 +69,7 @@ package final class Judge {
 
   /// Gives a last status to the survivors that were never judged. Call it after the last step.
   func finish() {
+    if replay.isRunningApp { addWhatWasCutShort() }
     for survivor in survivors.all where !survivor.isJudged && !survivor.status.isExpected {
       if survivor.object.isReusable {
         survivor.status = .expected(.reusable)
@@ -79,12 +83,29 @@ package final class Judge {
     }
   }
 
+  /// An app may be killed at any moment: just as a flow has finished, or a coordinator has gone before its screen.
+  private func addWhatWasCutShort() {
+    let leaving: [Survivor] = replay.leaving.map { Survivor($0, since: replay.number) }
+    let released: [Survivor] = earlyReleases.results.filter { !$0.isJudged }.map {
+      Survivor($0.state, since: $0.step, because: .screenMayRemain)
+    }
+    for survivor in leaving + released where survivors[survivor.state] == nil { survivors.add(survivor) }
+    for survivor in leaving { survivors.updateHold(of: survivor) }
+  }
+
   /// Works out the status of every live survivor afresh, as after a search.
   package func reconsiderAll() { reconsider(unjudged) }
 
+  /// Whether a survivor's status is more than a first impression. In a running app, that takes its grace period, or else
+  /// its holder's end.
+  func hasVerdict(_ state: LifecycleState) -> Bool {
+    guard replay.isRunningApp else { return true }
+    return survivors[state].map { $0.isJudged || !$0.object.isAlive } ?? false
+  }
+
   var unjudged: [Survivor] { survivors.all.filter { $0.object.isAlive && !$0.isJudged } }
 
-  private func evidence(of survivor: Survivor) -> Evidence {
+  func evidence(of survivor: Survivor) -> Evidence {
     Evidence(of: survivor, in: survivors, guesses: guesses, replay: replay)
   }
 
@@ -109,11 +130,18 @@ package final class Judge {
     // Teardown may take a model's other users, and leave the model.
     let isAfterTeardown: Bool = replay.step.phase == .teardown
     let group: [Survivor] = unjudged.filter { !(isAfterTeardown && $0.isModel && $0.status.isExpected) }
+    giveVerdicts(to: group)
+    pending = []
+  }
+
+  private func giveVerdicts(to group: [Survivor]) {
     reconsider(group)
     retentions += RetentionRule(survivors: survivors, replay: replay).culprits(among: group)
     // An excuse may end with the test's teardown, so an expected object is looked at again then.
-    for survivor in group where !survivor.status.isExpected { survivor.isJudged = true }
-    pending = []
+    for survivor in group where !survivor.status.isExpected {
+      survivor.isJudged = true
+      pending.remove(survivor.state)
+    }
   }
 
   /// A flow that was still open when its test ended has leaked if it is in a cycle.

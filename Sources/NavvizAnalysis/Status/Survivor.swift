@@ -5,6 +5,8 @@ final class Survivor {
   let state: LifecycleState
   /// The first settled step at which it was so.
   let since: Int
+  /// False if a busy app was looked at in the middle of a transition.
+  let wasSeenSettled: Bool
   /// How its last screen left. Nil for a coordinator that never showed a screen.
   let exit: Exit?
   /// The flows that it was part of. They may own a holder that navviz has not seen.
@@ -28,7 +30,8 @@ final class Survivor {
   /// Whether it has had its verdict, which nothing that happens later changes.
   var isJudged: Bool = false
 
-  init(_ state: LifecycleState, since: Int, leftBehindBy holder: LifecycleState? = nil) {
+  init(_ state: LifecycleState, since: Int, wasSeenSettled: Bool = true, leftBehindBy holder: LifecycleState? = nil) {
+    self.wasSeenSettled = wasSeenSettled
     self.state = state
     self.since = since
     exit = (holder ?? state).use.exit

@@ -83,15 +83,15 @@ final class SurvivorList {
     recordDepartures()
     recordFrees()
     if replay.step.phase != .teardown, !survivors.isEmpty { markChangedPaths() }
-    for state in replay.newSurvivors { add(Survivor(state, since: replay.number)) }
+    for state in replay.newSurvivors { add(Survivor(state, since: replay.number, wasSeenSettled: replay.step.isSettled)) }
     for model in replay.effects.leftBehind where model.isAlive { addModel(replay[model]) }
-    if replay.step.action == .wait || replay.step.action == .judge { waitStep = replay.number }
+    if [.wait, .judge].contains(replay.step.action) { waitStep = replay.number }
     if replay.step.action == .drop { dropStep = replay.number }
     if replay.step.action == .bodyEnd {
       restoreWhatWentWithDrop()
       forgiveLocalVariables()
     }
-    guard replay.step.isSettled, replay.step.phase != .teardown else { return }
+    guard replay.step.isSettled || replay.step.action == .checkpoint, replay.step.phase != .teardown else { return }
     finishedSinceSettling = []
   }
 
@@ -133,7 +133,11 @@ final class SurvivorList {
     for state in freed {
       aliveByType[state.object.uniqueTypeName]?[state] = nil
       if let survivor = survivors[state] {
-        if !survivor.isJudged || survivor.status.isExpected { recordFree(of: survivor) }
+        if replay.isRunningApp {
+          recordFree(inRunningAppOf: survivor)
+        } else if !survivor.isJudged || survivor.status.isExpected {
+          recordFree(of: survivor)
+        }
       } else if finishedSinceSettling.contains(state), endsApp, state.use.exit?.step != replay.number {
         add(Survivor(state, since: replay.number, because: .neverSettled))
       }
@@ -156,6 +160,15 @@ final class SurvivorList {
       remove(survivor.state)
       releasedLate.append(survivor)
     }
+  }
+
+  /// A verdict is withdrawn if its object goes by itself after all. Going with its holder mends nothing.
+  private func recordFree(inRunningAppOf survivor: Survivor) {
+    let wentWithHolder: Bool = survivor.hold != nil && survivor.holderExitStep != nil
+    if survivor.isJudged, wentWithHolder { return }
+    guard survivor.isJudged || !survivor.wasSeenSettled else { return recordFree(of: survivor) }
+    remove(survivor.state)
+    if survivor.isJudged { releasedLate.append(survivor) }
   }
 
   /// The last step that freed the app, or a flow that was above a survivor and went on without it. Zero if none has.

@@ -55,6 +55,7 @@ package struct DiffFrames: Frames {
   }
 
   package var count: Int { beats.count }
+  package var firstNumber: Int { 1 }
 
   /// The number of the picture for each step of one build. Where the other build goes on alone it is the last of those
   /// pictures, which shows what this build failed to do.

@@ -16,12 +16,13 @@ struct ScenePainter {
     var screenNames: Set<String> = []
     var numbers: [String: Int] = [:]
     var leaks: [Leak] = []
+    var screens: Set<ObjectID> = []
     func collect(_ controller: StepSnapshot.Controller) {
-      if controller.isNew, controller.role == .screen { screenNames.insert(controller.id.typeName) }
+      if controller.role == .screen, screens.insert(controller.id).inserted { screenNames.insert(controller.id.typeName) }
       for inner in controller.children + controller.presented { collect(inner) }
     }
     for moment in snapshots {
-      for flow in moment.flows where flow.isNew { flowNames.insert(flow.name) }
+      for flow in moment.flows { flowNames.insert(flow.name) }
       for root in moment.roots { collect(root) }
       for (leak, _) in moment.leaks where numbers[leak.fingerprint] == nil {
         leaks.append(leak)

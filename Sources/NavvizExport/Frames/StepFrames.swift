@@ -4,6 +4,8 @@ import NavvizTrace
 /// A numbered series of pictures of one size.
 package protocol Frames {
   var count: Int { get }
+  /// The number of the first picture.
+  var firstNumber: Int { get }
   func drawing(at index: Int) -> Drawing
 }
 
@@ -17,7 +19,10 @@ package struct StepFrames: Frames {
   /// Where the tree and the stacks together are wider than this, the stacks and the leaks change places.
   private static let widthLimit: Int = 1_900
 
-  private let story: TestPresentation
+  private let snapshots: [StepSnapshot]
+  private let testName: String
+  /// Nil while the test is running.
+  private let stepCount: Int?
   private let painter: ScenePainter
   private let treePanel: Rect
   private let stagePanel: Rect
@@ -25,10 +30,14 @@ package struct StepFrames: Frames {
   private let rows: [LeakRow]
 
   /// With no palette, the colours hold only for this test.
-  package init(_ story: TestPresentation, palette: Palette? = nil) {
-    self.story = story
+  ///
+  /// - Parameter range: The steps to draw. Nothing moves from one of them to the next.
+  package init(_ story: TestPresentation, steps range: ClosedRange<Int> = 1...Int.max, isRunning: Bool = false, palette: Palette? = nil) {
+    snapshots = story.snapshots.filter { range.contains($0.number) }
+    testName = story.test.name
+    stepCount = isRunning ? nil : story.test.steps.count
     let painter = ScenePainter(
-      beats: story.snapshots.map { [$0] }, palette: palette ?? Palette(types: story.coordinatorTypes))
+      beats: snapshots.map { [$0] }, palette: palette ?? Palette(types: story.coordinatorTypes))
     let tree: TreeLayout = painter.tree
     let stage: StageLayout = painter.stage
     let treeSize = Point(
@@ -52,15 +61,16 @@ package struct StepFrames: Frames {
     self.painter = painter
   }
 
-  package var count: Int { story.snapshots.count }
+  package var count: Int { snapshots.count }
+  package var firstNumber: Int { snapshots.first?.number ?? 1 }
 
   package func drawing(at index: Int) -> Drawing {
-    let moment = story.snapshots[index]
+    let moment = snapshots[index]
     var drawing = Drawing(width: stagePanel.maxX, height: max(stagePanel.maxY, leakPanel?.maxY ?? 0))
     let leakCount = moment.leaks.reduce(0) { $0 + $1.count }
     drawing.heading(
-      "Step \(moment.number) of \(count): \(moment.step.summary)\(moment.step.phase.remark)",
-      detail: [moment.step.site?.shortDescription, story.test.name].compactMap(\.self).joined(separator: "   "),
+      "Step \(moment.number)\(stepCount.map { " of \($0)" } ?? ""): \(moment.step.summary)\(moment.step.phase.remark)",
+      detail: [moment.step.site?.shortDescription, testName].compactMap(\.self).joined(separator: "   "),
       badge: leakCount == 0 ? nil : counted(leakCount, "leak").uppercased())
 
     drawing.panel(
@@ -72,7 +82,7 @@ package struct StepFrames: Frames {
     drawing.panel(stagePanel, "SCREENS", hint: "newest on top; letter and colour = owning coordinator")
     let stageOrigin = Point(
       x: stagePanel.midX - painter.stage.width / 2, y: stagePanel.maxY - Self.padding - painter.stage.height)
-    painter.drawStage(of: moment, previous: index > 0 ? story.snapshots[index - 1] : nil, at: stageOrigin, in: &drawing)
+    painter.drawStage(of: moment, previous: index > 0 ? snapshots[index - 1] : nil, at: stageOrigin, in: &drawing)
     if let leakPanel { drawLeaks(of: moment, in: leakPanel, of: &drawing) }
     return drawing
   }

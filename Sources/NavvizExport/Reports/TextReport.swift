@@ -40,7 +40,7 @@ struct TextReport {
     ("[\(finding.leak.kind.rawValue) \(finding.fingerprint)]", .faint)
   }
 
-  private func details(of finding: Finding, in section: Outcome.Section) -> [String] {
+  func details(of finding: Finding, in section: Outcome.Section) -> [String] {
     let leak: Leak = finding.leak
     let place: [TerminalStyle.Part] = leak.site.map { [("\($0):", .bold)] } ?? []
     let headline: String = (section.title.map { "\($0): " } ?? "") + leak.headline

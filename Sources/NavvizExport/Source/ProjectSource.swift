@@ -89,6 +89,7 @@ package final class ProjectSource {
   }
 
   var isEmpty: Bool { paths.isEmpty }
+  var fileCount: Int { paths.count }
 
   func excerpt(at site: SourceSite?) -> SourceExcerpt? {
     site.flatMap { site in file(at: site.file).map { SourceExcerpt(of: $0, at: site) } }

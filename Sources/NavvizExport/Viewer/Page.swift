@@ -10,6 +10,9 @@ struct Page: Encodable {
     let outcome: String
     let steps: Int
     fileprivate(set) var leaks: Int = 0
+    /// In a live run, a number that grows whenever the test's files change, and how many parts a running test has.
+    var revision: Int?
+    var parts: Int?
 
     init(_ test: TestRecord, steps: Int) {
       name = test.name
@@ -17,6 +20,18 @@ struct Page: Encodable {
       outcome = test.outcome.rawValue
       self.steps = steps
     }
+  }
+
+  /// What a page knows of a run that it follows.
+  struct Live: Encodable {
+    enum State: String, Encodable { case running, ended, saved }
+
+    let state: State
+    /// When it was written, in milliseconds since 1970.
+    let time: Int
+    /// The folder of the test that has the newest step.
+    let newest: String?
+    let sourceFileCount: Int
   }
 
   /// A step of a test. One that the viewer does not have is given by its name.
@@ -57,7 +72,8 @@ struct Page: Encodable {
 
   private let verdict: String
   private let fails: Bool
-  private let counts: String
+  var counts: String
+  var live: Live?
   private let remarks: [String]
   private let crashes: [Crash]
   private let sections: [Section]
@@ -118,7 +134,7 @@ struct Page: Encodable {
     func text(_ bytes: [UInt8]) -> String { String(decoding: bytes, as: UTF8.self) }
     let scripts: [[UInt8]] = [
       Files.state_js, Files.stage_js, Files.source_js, Files.findings_js, Files.overview_js, Files.details_js,
-      Files.timeline_js,
+      Files.rows_js, Files.data_js, Files.timeline_js, Files.live_js,
       Files.main_js,
     ]
     // The run goes in last, so that no name in it can be taken for a placeholder.

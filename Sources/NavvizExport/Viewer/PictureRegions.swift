@@ -1,8 +1,8 @@
 import NavvizTrace
 
-/// Where each coordinator and screen is in a test's pictures, so that the viewer can lay buttons over them.
+/// Where each coordinator and screen is in a range of a test's pictures, so that the viewer can lay buttons over them.
 struct PictureRegions: Encodable {
-  private enum CodingKeys: CodingKey { case width, height, regions }
+  private enum CodingKeys: CodingKey { case first, last, width, height, regions }
 
   /// An object mostly stays where it is, so a place is stored once, with the pictures that it holds for.
   private struct Region: Encodable {
@@ -17,12 +17,16 @@ struct PictureRegions: Encodable {
     let rect: Rect
   }
 
+  private var first: Int?
+  private var last: Int = 0
   private var width: Int = 0
   private var height: Int = 0
   private var regions: [Region] = []
   private var latestRegions: [Place: Int] = [:]
 
   mutating func add(_ drawing: Drawing, number: Int) {
+    first = first ?? number
+    last = number
     width = drawing.width
     height = drawing.height
     for (id, rect) in drawing.regions {

@@ -25,12 +25,13 @@ package struct Site {
   private let source: ProjectSource
   private let write: (_ path: String, _ bytes: [UInt8]) throws -> Void
   private let progress: (_ done: Int, _ total: Int) -> Void
-  private let renderer: FrameRenderer = FrameRenderer()
+  private let renderer: FrameRenderer
 
   package init(
     source: ProjectSource, write: @escaping (String, [UInt8]) throws -> Void,
-    progress: @escaping (Int, Int) -> Void = { _, _ in }
+    progress: @escaping (Int, Int) -> Void = { _, _ in }, renderer: FrameRenderer = FrameRenderer()
   ) {
+    self.renderer = renderer
     self.source = source
     self.write = write
     self.progress = progress
@@ -47,11 +48,18 @@ package struct Site {
     return "\(stem).\(format.rawValue)"
   }
 
-  private static func dataPath(test: String) -> String { "\(dataFolder)/\(Escape.folder(test)).js" }
+  private static func dataPath(test: String) -> String { dataPath(named: Escape.folder(test)) }
+  private static func dataPath(named name: String) -> String { "\(dataFolder)/\(name).js" }
+
+  /// The steps of a test that get pictures, unless others are asked for.
+  package static func standardRanges(of verdict: Verdict, in report: Report) -> [ClosedRange<Int>] {
+    PictureRanges.standard(stepCount: verdict.test.steps.count, leaks: report.leaks(in: verdict))
+  }
 
   /// Writes the pictures of a report, and for SVG the viewer. With `.none` it does not call Graphviz.
   package func add(_ report: Report, drawing selection: Selection = .all, format: PictureFormat = .svg) throws {
-    try addPictures(of: report.verdicts.filter { selection.includes($0, of: report) }, in: report, format: format)
+    let drawn: [Verdict] = report.verdicts.filter { selection.includes($0, of: report) }
+    try addPictures(of: drawn, in: report, format: format) { Self.standardRanges(of: $0, in: report) }
     let maps: [FlowMapPicture] = report.verdicts.isEmpty || selection == .none ? [] : report.flows.pictures
     for map in maps { try write(Self.path(of: map, format: format), format == .svg ? map.svg() : Array(map.dot.utf8)) }
     guard format == .svg else { return }
@@ -61,8 +69,8 @@ package struct Site {
 
   /// Writes the pictures of some tests' steps, and for SVG the viewer. That uses the files which `isKept` says the
   /// folder has already.
-  package func add(_ report: Report, only verdicts: [Verdict], format: PictureFormat, isKept: (String) -> Bool) throws {
-    try addPictures(of: verdicts, in: report, format: format)
+  package func add(_ report: Report, only verdicts: [Verdict], steps: (Verdict) -> [ClosedRange<Int>], format: PictureFormat, isKept: (String) -> Bool) throws {
+    try addPictures(of: verdicts, in: report, format: format, steps: steps)
     guard format == .svg else { return }
     let drawn: Set<String> = Set(verdicts.map(\.test.name))
     let others: [Verdict] = report.verdicts.filter {
@@ -75,18 +83,28 @@ package struct Site {
   /// Writes a viewer that has the findings and the source, and nothing of any test.
   package func addPage(for report: Report) throws { try addPage(for: report, flowMaps: []) }
 
-  private func addPictures(of verdicts: [Verdict], in report: Report, format: PictureFormat) throws {
-    let palette: Palette = Palette(types: report.flows.coordinatorTypes)
-    let total: Int = verdicts.reduce(0) { $0 + $1.test.steps.count }
+  func addPictures(
+    of verdicts: [Verdict], in report: Report, format: PictureFormat, palette: Palette? = nil,
+    steps: (Verdict) -> [ClosedRange<Int>]
+  ) throws {
+    let palette: Palette = palette ?? Palette(types: report.flows.coordinatorTypes)
+    let total: Int = verdicts.flatMap(steps).reduce(0) { $0 + $1.count }
     var done: Int = 0
     for verdict in verdicts {
-      let story: TestPresentation = try TestPresentation(verdict.test, leaks: report.leaks(in: verdict))
-      try add(StepFrames(story, palette: palette), of: verdict.test.name, format: format, data: TestData(story: story))
-      {
-        progress(done + $0, total)
+      let ranges: [ClosedRange<Int>] = steps(verdict)
+      let story = try TestPresentation(verdict.test, leaks: report.leaks(in: verdict), snapshotsAt: ranges)
+      var data = TestData(story: story)
+      for range in ranges {
+        let frames = StepFrames(story, steps: range, palette: palette)
+        data.pictures.append(try add(frames, of: verdict.test.name, format: format) { progress(done + $0, total) })
+        done += range.count
       }
-      done += story.snapshots.count
+      if format == .svg { try add(data, named: Escape.folder(verdict.test.name)) }
     }
+  }
+
+  func add(_ data: TestData, named name: String) throws {
+    try write(Self.dataPath(named: name), data.script(named: name))
   }
 
   /// Writes the steps and lifetimes of tests that get no pictures.
@@ -95,8 +113,8 @@ package struct Site {
       let batch: [Verdict] = Array(verdicts[start...].prefix(Self.batchSize))
       let scripts: [Result<[UInt8], any Error>] = batch.mapInParallel { verdict in
         Result {
-          let story = try TestPresentation(verdict.test, leaks: report.leaks(in: verdict), hasSnapshots: false)
-          return try TestData(story: story).script(for: verdict.test.name)
+          let story = try TestPresentation(verdict.test, leaks: report.leaks(in: verdict), snapshotsAt: [])
+          return try TestData(story: story).script(named: Escape.folder(verdict.test.name))
         }
       }
       for (verdict, script) in zip(batch, scripts) { try write(Self.dataPath(test: verdict.test.name), script.get()) }
@@ -143,7 +161,8 @@ package struct Site {
           pair.frameNumbers(of: \.new, stepCount: new.snapshots.count)
         )
       }
-      try add(frames, of: name, format: .svg, data: data) { _ in progress(tests.count, names.count) }
+      data.pictures = [try add(frames, of: name, format: .svg) { _ in progress(tests.count, names.count) }]
+      try add(data, named: Escape.folder(name))
       tests.append(Page.Test(verdict.test, steps: frames.count))
     }
     try addPage(for: Outcome(comparison), tests: tests, flowMaps: []) { occurrence, isOld in
@@ -152,20 +171,21 @@ package struct Site {
     return { test, step in positions[test].map { Self.snapshotPath(test: test, step: $0.new[step - 1]) } }
   }
 
-  private func add(
-    _ frames: any Frames, of test: String, format: PictureFormat, data: TestData, progress: (Int) -> Void
-  ) throws {
-    var data: TestData = data
-    data.pictures = PictureRegions()
-    for start in stride(from: 0, to: frames.count, by: Self.batchSize) {
+  /// Writes some pictures from an index on, and returns where their objects are.
+  func add(
+    _ frames: any Frames, from firstIndex: Int = 0, of test: String, format: PictureFormat, progress: (Int) -> Void
+  ) throws -> PictureRegions {
+    var regions = PictureRegions()
+    for start in stride(from: firstIndex, to: frames.count, by: Self.batchSize) {
       let drawings = (start..<min(start + Self.batchSize, frames.count)).map(frames.drawing)
       let files = format == .svg ? try renderer.svgs(of: drawings) : drawings.map { Array($0.dot.utf8) }
       for (offset, bytes) in files.enumerated() {
-        try write(Self.snapshotPath(test: test, step: start + offset + 1, format: format), bytes)
-        data.pictures?.add(drawings[offset], number: start + offset + 1)
+        let number: Int = frames.firstNumber + start + offset
+        try write(Self.snapshotPath(test: test, step: number, format: format), bytes)
+        regions.add(drawings[offset], number: number)
       }
       progress(start + drawings.count)
     }
-    if format == .svg { try write(Self.dataPath(test: test), data.script(for: test)) }
+    return regions
   }
 }

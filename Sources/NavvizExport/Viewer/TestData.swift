@@ -11,7 +11,6 @@ struct TestData: Encodable {
     let under: Int?
     let user: Bool?
     let backOut: Bool?
-    let leak: Bool?
     /// In a diff, the one build that has this step.
     let only: String?
   }
@@ -46,6 +45,7 @@ struct TestData: Encodable {
   }
 
   struct Holding: Encodable {
+    let position: Int
     let from: ObjectID?
     let to: ObjectID
     let path: String
@@ -54,28 +54,30 @@ struct TestData: Encodable {
     let end: Int?
   }
 
+  /// The number of the first of the steps. A running test comes in parts, each with what has changed in its steps.
+  let first: Int
   let steps: [Step]
   let stacks: [[Frame]]
   let objects: [Life]
   let holdings: [Holding]
-  /// Nil if the test was not drawn.
-  var pictures: PictureRegions?
+  /// The ranges of steps that were drawn. A later one replaces an earlier.
+  var pictures: [PictureRegions] = []
 
   /// Describes a test. In a diff, the story is the candidate's and its steps are renumbered as the frames are.
-  init(story: TestPresentation, frames: DiffFrames? = nil) {
+  init(story: TestPresentation, frames: DiffFrames? = nil, steps part: ArraySlice<NavvizTrace.Step>? = nil) {
+    let first: Int = (part?.startIndex ?? 0) + 1
+    self.first = first
     let numbers: [Int]? = frames?.frameNumbers(of: \.new, stepCount: story.test.steps.count)
     func frame(_ step: Int) -> Int { numbers?[step - 1] ?? step }
-    let leakFrames: Set<Int> = Set(story.histories.compactMap { $0.leak.map { frame($0.step) } })
-    let shown: [NavvizTrace.Step] = frames?.beats.map(\.step) ?? story.test.steps
+    let shown: [NavvizTrace.Step] = frames?.beats.map(\.step) ?? part.map(Array.init) ?? story.test.steps
     steps = zip(shown.indices, shown.foldedUnder).map { index, head in
       let step: NavvizTrace.Step = shown[index]
       let side: String? = frames?.beats[index].side
-      let isLeak: Bool = leakFrames.contains(index + 1)
       let isCandidates: Bool = frames.map { $0.beats[index].row.new != nil } ?? true
       return Step(
         text: step.summary, site: step.site?.description, stack: isCandidates ? step.stack : nil,
-        under: isLeak || side != nil ? nil : head.map { $0 + 1 }, user: (step.gesture != nil).ifTrue,
-        backOut: (step.phase == .backOut).ifTrue, leak: isLeak.ifTrue, only: side)
+        under: side != nil ? nil : head.map { $0 + first }, user: (step.gesture != nil).ifTrue,
+        backOut: (step.phase == .backOut).ifTrue, only: side)
     }
     stacks = story.test.stacks.map { $0.map { Frame(name: $0.function, site: $0.site?.description) } }
     objects = story.histories.map { life in
@@ -91,13 +93,11 @@ struct TestData: Encodable {
     }
     holdings = story.holdings.map {
       Holding(
-        from: $0.holder, to: $0.target, path: $0.path, strength: $0.strength == .strong ? nil : $0.strength.rawValue,
+        position: $0.position, from: $0.holder, to: $0.target, path: $0.path, strength: $0.strength == .strong ? nil : $0.strength.rawValue,
         first: frame($0.firstStep), end: $0.endStep.map(frame))
     }
   }
 
   /// The script that hands it to the viewer.
-  func script(for test: String) throws -> [UInt8] {
-    Array("navvizLoaded(\"\(Escape.folder(test))\", \(try jsonText()));\n".utf8)
-  }
+  func script(named name: String) throws -> [UInt8] { Array("navvizLoaded(\"\(name)\", \(try jsonText()));\n".utf8) }
 }

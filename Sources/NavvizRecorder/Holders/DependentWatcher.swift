@@ -35,6 +35,7 @@ final class DependentWatcher {
   private var candidates: [Candidate] = []
   private var byAddress: [UInt: Dependent] = [:]
   private var watched: [Dependent] = []
+  private var turn: Int = 0
   private let heap: HeapReader
   private let paths: PathTable
 
@@ -92,6 +93,12 @@ final class DependentWatcher {
   func takeAllChanges(in registry: ObjectRegistry) -> [Change] {
     takeChanges(in: registry) + takeFrees(among: all)
       + all.flatMap { update($0, usedBy: user(of: $0.object.address, among: registry.objects)) }
+  }
+
+  /// The frees among the newest unused dependents and a few older ones, which are others at each call.
+  func takeFreesInTurn() -> [Change] {
+    turn = turn + Self.watchLimit < watched.count ? turn + Self.watchLimit : 0
+    return takeFrees(among: watched.suffix(Self.watchLimit)) + takeFrees(among: Array(watched.dropFirst(turn).prefix(Self.watchLimit)))
   }
 
   /// The frees among some dependents, which are then forgotten.

@@ -12,18 +12,21 @@ final class StepLog {
   /// Whether the last step freed a window or the first coordinator. The rest of the app then goes in the same step.
   private(set) var isTearingDownApp: Bool = false
 
+  /// How many steps have been written since the last that was settled, or a checkpoint.
+  private(set) var unsettledStepCount: Int = 0
   /// Nil for a timeline that nobody judges.
   private(set) var judge: RunningJudge?
 
   private let journal: TestJournal?
   private var unwritten: [Change] = []
+  private var isLastStepFinal: Bool = false
   private var hasEnded: Bool = false
 
   init(record: TestRecord, lifespan: Timeline.Lifespan, file: JournalFile?) {
     judge = lifespan == .unjudged ? nil : RunningJudge(of: record)
     self.record = record
     self.lifespan = lifespan
-    journal = file.map { TestJournal(file: $0, test: record, isOfApp: lifespan == .process) }
+    journal = file.map { TestJournal(file: $0, test: record) }
   }
 
   var hasUnwrittenChanges: Bool { !unwritten.isEmpty }
@@ -52,7 +55,10 @@ final class StepLog {
     step.phase = phase
     step.changes = unwritten
     unwritten = []
-    let amends = amendsLastStep && hasSteps
+    // The tool shows a running app's step as soon as it is final.
+    let amends = amendsLastStep && hasSteps && !isLastStepFinal
+    isLastStepFinal = record.isRunningApp && step.isFinalInRunningApp
+    unsettledStepCount = step.isFinalInRunningApp ? 0 : unsettledStepCount + (amends ? 0 : 1)
     wasLastStepAwaited = step.wasAwaited || amends && wasLastStepAwaited
     isLastStepSettled = step.isSettled
     isTearingDownApp = false

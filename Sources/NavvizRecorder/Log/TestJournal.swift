@@ -4,17 +4,15 @@ import NavvizTrace
 final class TestJournal {
   let file: JournalFile
   private let beginning: [JournalEntry]
-  private let isOfApp: Bool
   private var number: Int?
   private var isPresumedEnded: Bool = false
 
-  init(file: JournalFile, test: TestRecord, isOfApp: Bool = false) {
+  init(file: JournalFile, test: TestRecord) {
     self.file = file
-    self.isOfApp = isOfApp
     beginning =
       [
         .begin(name: test.name.limitedForTrace, readsHeap: test.readsHeap), .callStacks(test.callStacks ?? .read),
-      ] + test.gaps.map(JournalEntry.gap)
+      ] + test.gaps.map(JournalEntry.gap) + (test.isRunningApp ? [.runningApp] : [])
   }
 
   func append(_ entry: JournalEntry) {
@@ -36,8 +34,6 @@ final class TestJournal {
     let number = file.nextTestNumber()
     self.number = number
     for entry in beginning { file.append(entry, test: number) }
-    // An app is stopped by being killed, which is no crash.
-    if isOfApp { file.append(.end(.unknown), test: number) }
     return number
   }
 }

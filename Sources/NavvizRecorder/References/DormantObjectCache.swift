@@ -21,12 +21,13 @@ struct DormantObjectCache {
   private var references: [(holder: TrackedObject, reference: TrackedReference)] = []
 
   var isEmpty: Bool { objects.isEmpty }
+  var hasFreedObjects: Bool { objects.contains(where: \.handle.isFreed) }
 
   /// Makes the older objects of each mass leak dormant, and returns them.
-  mutating func suspendScanning(ofMassLeaksIn registry: ObjectRegistry) -> [TrackedObject] {
+  mutating func suspendScanning(ofMassLeaksIn registry: ObjectRegistry, where canRest: (TrackedObject) -> Bool) -> [TrackedObject] {
     guard registry.objects.count > Self.threshold || !isEmpty else { return [] }
     var counts: [String: Int] = [:]
-    for tracked in registry.objects.reversed() where tracked.hasLeftHierarchy {
+    for tracked in registry.objects.reversed() where tracked.hasLeftHierarchy && canRest(tracked) {
       let count = counts[tracked.id.typeName, default: 0] + 1
       counts[tracked.id.typeName] = count
       tracked.isDormant = count > Self.awakePerType

@@ -124,8 +124,10 @@ final class ReferenceScanner {
 
   // MARK: Dormant objects
 
-  func suspendScanningOfMassLeaks() {
-    let suspended = dormant.suspendScanning(ofMassLeaksIn: registry)
+  var hasFreedDormantObjects: Bool { dormant.hasFreedObjects }
+
+  func suspendScanningOfMassLeaks(where canRest: (TrackedObject) -> Bool) {
+    let suspended = dormant.suspendScanning(ofMassLeaksIn: registry, where: canRest)
     guard !suspended.isEmpty else { return }
     for tracked in suspended where tracked.isCoordinator && readsHeap {
       heap.watch(tracked.address, in: dormant.coordinatorProperties)

@@ -12,8 +12,8 @@ struct Judging {
   let session: RecordingSession
 
   private var registry: ObjectRegistry { recording.registry }
-  private var finder: HolderFinder { HolderFinder(session: session) }
-  private var readsHeap: Bool { session.configuration.readsHeap }
+  var finder: HolderFinder { HolderFinder(session: session) }
+  var readsHeap: Bool { session.configuration.readsHeap }
 
   // MARK: Beside the live app
 
@@ -125,7 +125,7 @@ struct Judging {
   // MARK: Searching
 
   /// Searches the app's own objects, and returns the targets that this leaves unexplained.
-  private func searchApp(for ids: [ObjectID]) -> HolderFinder.Request {
+  func searchApp(for ids: [ObjectID]) -> HolderFinder.Request {
     finder.searchApp(request(for: ids), includesTestCase: true)
     recording.flush()
     guard let judge = recording.judge else { return request(for: []) }
@@ -134,14 +134,14 @@ struct Judging {
   }
 
   /// Those of some objects that have more owners than the trace knows.
-  private func withMoreOwners(than references: [(id: ObjectID, referenceCount: Int)]) -> [ObjectID] {
+  func withMoreOwners(than references: [(id: ObjectID, referenceCount: Int)]) -> [ObjectID] {
     let known: [ObjectID: Int] = Dictionary(uniqueKeysWithValues: references)
     return request(for: known.keys.sorted()) { session.heap.strongCount(ofObjectAt: $0.address) > known[$0.id] ?? 0 }
       .targets.map(\.id)
   }
 
   /// The sizes of what has leaked, and of what it holds.
-  private func measure(_ ids: [ObjectID]) -> [Change] {
+  func measure(_ ids: [ObjectID]) -> [Change] {
     guard readsHeap, !ids.isEmpty else { return [] }
     let meter = FootprintMeter(heap: session.heap) { [index = session.objects] in index.liveObject(at: $0) != nil }
     return request(for: ids) { $0.tracked?.isState != true }.targets.map { target in
@@ -156,7 +156,7 @@ struct Judging {
     }
   }
 
-  private func request(for ids: [ObjectID], where isWanted: (SearchTarget) -> Bool = { _ in true })
+  func request(for ids: [ObjectID], where isWanted: (SearchTarget) -> Bool = { _ in true })
     -> HolderFinder.Request
   {
     guard !ids.isEmpty else { return HolderFinder.Request(recording: recording, targets: []) }

@@ -105,6 +105,15 @@ package final class Recorder: Sendable {
   /// Writes a test that was recorded in memory to the journal.
   package func publish(_ test: TestRecord) { withSession { $0.publish(test) } }
 
+  /// Has a launch of an app judged by the clock, until a test takes it over.
+  func startTicking(for launch: TestRecording) {
+    clock.tick { [weak self] time in
+      self?.withSession { session in
+        Judging(launch, in: session).map { launch.checkpoints?.tick(at: time, judging: $0) } != nil
+      } ?? false
+    }
+  }
+
   // MARK: Events
 
   func receive(_ call: NavvizHookCall) {

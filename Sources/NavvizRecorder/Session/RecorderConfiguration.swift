@@ -46,13 +46,3 @@ package struct RecorderConfiguration: Sendable {
   /// Whether `navviz record` is running.
   package var recordsEveryTest: Bool { journalFolder != nil }
 }
-
-/// The recorder's time, which passes in turns of the main queue.
-package protocol RecorderClock: Sendable {
-  /// Runs `work` on the main thread, after everything that is queued there now.
-  func afterTurn(_ work: @escaping @Sendable () -> Void)
-}
-
-struct MainQueueClock: RecorderClock {
-  func afterTurn(_ work: @escaping @Sendable () -> Void) { UIKitObserver.afterTurn(work) }
-}

@@ -47,6 +47,7 @@ final class RecordingSession {
     if hasTestFramework, !hasProvenRuntimeHooks || configuration.disabledHooks.contains(.discovery) {
       record.gaps.append(.noDiscovery)
     }
+    record.isRunningApp = lifespan == .process
     if lifespan == .unbounded { record.gaps.append(.noTrait) }
     record.callStacks = configuration.isOptimised ? .optimised : .read
     let backsOut: Bool = configuration.backsOut && lifespan == .bounded && isJournaled
@@ -115,11 +116,11 @@ final class RecordingSession {
   /// The test for an event about some objects. Tests interleave, so the objects' own test outranks the running one.
   func recording(for subjects: [AnyObject], current: TestRecording?) -> TestRecording? {
     let home = subjects.lazy.compactMap(recording(of:)).first
-    if let home, home.isOpen, home.log.lifespan != .unbounded { return home }
+    if let home, home.isOpen, ![.unbounded, .process].contains(home.log.lifespan) { return home }
     guard let running = running(current) else { return home?.isOpen == true ? home : nil }
     guard let home, home !== running else { return running }
-    // Nothing says when a test without the trait ends. So another that has no window of its own is taken to be the
-    // next user of a shared one.
+    // Nothing ends a host app's timeline, or that of a test without the trait. So a test that has no window of its own
+    // is taken to be the next user of a shared one.
     if home.isOpen, running.hasWindow { return home }
     finish(home, outcome: .unknown)
     return running
@@ -139,10 +140,12 @@ final class RecordingSession {
 
   private func running(_ current: TestRecording?) -> TestRecording? {
     if hasTestFramework { return current?.isOpen == true ? current : nil }
-    appRecording =
-      appRecording
-      ?? beginRecording(named: configuration.appTimelineName, lifespan: .process, testCase: nil, isJournaled: true)
-    return appRecording
+    if let appRecording { return appRecording }
+    let launch: TestRecording = beginRecording(
+      named: configuration.appTimelineName, lifespan: .process, testCase: nil, isJournaled: true)
+    appRecording = launch
+    recorder?.startTicking(for: launch)
+    return launch
   }
 
   // MARK: Events
@@ -252,7 +255,11 @@ final class RecordingSession {
   }
 
   private func recording(forNew object: AnyObject, current: TestRecording?) -> TestRecording? {
-    recording(of: object).flatMap { $0.isOpen ? $0 : nil } ?? running(current) ?? recordingOfCaller()
+    // A test that has the host app open a flow takes that app over.
+    if let current, let launch = appRecording, launch.isOpen, !current.hasWindow, recordingOfCaller() === launch {
+      finish(launch, outcome: .unknown)
+    }
+    return recording(of: object).flatMap { $0.isOpen ? $0 : nil } ?? running(current) ?? recordingOfCaller()
   }
 
   private func track(

@@ -14,6 +14,8 @@ final class TestRecording: @unchecked Sendable {
   private(set) lazy var dependents = DependentWatcher(heap: session.heap, paths: session.paths)
   private(set) lazy var state: StateRecorder = StateRecorder(recording: self, layout: stateLayout)
   private(set) lazy var idle: IdleMonitor = IdleMonitor(recording: self)
+  /// Nil unless this is a launch of an app.
+  let checkpoints: Checkpoints?
   private(set) var isOpen: Bool = true
   private(set) var hasBodyEnded: Bool = false
   /// Whether `--back-out` applies to this test.
@@ -42,6 +44,7 @@ final class TestRecording: @unchecked Sendable {
     session: RecordingSession
   ) {
     self.keeper = keeper
+    checkpoints = log.record.isRunningApp ? Checkpoints(grace: session.configuration.grace) : nil
     accesses = AccessClassifier(testName: log.record.name)
     self.isJudgedLive = isJudgedLive
     self.backsOut = backsOut
@@ -194,10 +197,15 @@ final class TestRecording: @unchecked Sendable {
     guard isOpen, log.phase != .teardown else { return }
     builders.settle()
     isDropping = false
-    if !isJudgedLive { Judging(recording: self, session: session).searchAtOnce() }
+    let judging = Judging(recording: self, session: session)
+    if let checkpoints {
+      checkpoints.startWaiting(judging)
+    } else if !isJudgedLive {
+      judging.searchAtOnce()
+    }
     needsLiveApp = keeper != nil && judge?.needsLiveApp == true
     updateKeptRoots()
-    if !hasBodyEnded { references.suspendScanningOfMassLeaks() }
+    if !hasBodyEnded { references.suspendScanningOfMassLeaks { checkpoints?.isWaiting(for: $0.id) != true } }
   }
 
   /// Writes the objects that have been freed. This reads nothing of UIKit, so it is safe in a `deinit`.
@@ -237,7 +245,7 @@ final class TestRecording: @unchecked Sendable {
   func handleRelease() { if !log.isTearingDownApp { recordFrees() } }
 
   /// Keeps changes for the next step, after those of the objects that they may name for the first time.
-  func add(_ changes: [Change]) { log.add(registry.takeChanges() + changes) }
+  func add(_ changes: [Change]) { log.add(registry.takeChanges() + changes + (checkpoints?.stays(endedBy: changes) ?? [])) }
 
   private func sample(readsHeap: Bool = true, includesTestCase: Bool = false) {
     MainThread.ifCurrent {

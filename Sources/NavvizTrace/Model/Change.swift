@@ -28,6 +28,10 @@ package enum Change: Equatable, Sendable {
   case searched(ObjectID)
   /// An object stayed alive for a whole grace period.
   case waited(ObjectID)
+  /// An object was not searched for, since it was made and is held just as another that was.
+  case twin(ObjectID, of: ObjectID)
+  /// An object of a running app that had waited was freed, so long after it became overdue.
+  case stayed(ObjectID, milliseconds: Int)
   case heldFromOutside(ObjectID, OutsideReference)
   /// A further reference holds an object, beside those that its holders' paths end in. The path starts at a recorded
   /// object, or else with an outside holder.

@@ -21,7 +21,7 @@ extension TestRecord {
   }
 
   /// Gives each step the frames that `frames` returns for its stack, and lists each distinct stack once.
-  mutating func replaceStacks(with frames: (Int) -> [StackFrame]) {
+  package mutating func replaceStacks(with frames: (Int) -> [StackFrame]) {
     stacks = []
     var positionsByOldNumber: [Int: Int?] = [:]
     var positions: [[StackFrame]: Int] = [:]

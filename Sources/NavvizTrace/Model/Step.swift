@@ -19,6 +19,8 @@ package struct Step: Equatable, Sendable {
     case wait
     /// navviz has done its waiting and searching beside the live app.
     case judge
+    /// navviz has looked at a running app. What the step says has `waited` gets its verdict.
+    case checkpoint
     /// The test is over, and its fixtures are gone.
     case end
     /// The process died during a gesture of `--back-out`, or in what that gesture set off.
@@ -76,6 +78,9 @@ package struct Step: Equatable, Sendable {
     self.wasAwaited = wasAwaited
     self.changes = changes
   }
+
+  /// Whether a running app's journal will never amend this step.
+  package var isFinalInRunningApp: Bool { isSettled || action == .checkpoint }
 
   /// Takes in more changes of this step, and whether it has settled.
   package mutating func amend(with later: Step) {

@@ -82,6 +82,8 @@ package struct TestRecord: Equatable, Sendable {
   package var outcome: Outcome
   /// Whether the test failed in a way that backing out cannot explain: before that began, or by navviz's own verdict.
   package var isFailureFinal: Bool = false
+  /// Whether it is a launch of an app, which has no end and so is judged at checkpoints.
+  package var isRunningApp: Bool = false
   /// The version of the format in which the test was recorded. An earlier recorder saw less.
   package var recorderVersion: Int = Trace.version
   /// False if references come from the hooks alone.

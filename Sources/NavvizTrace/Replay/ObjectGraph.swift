@@ -4,6 +4,7 @@ package final class ObjectGraph {
   package struct Effects {
     package var tracked: [ReplayedObject] = []
     package var freed: [ReplayedObject] = []
+    package var waited: [ReplayedObject] = []
     package var addedEdges: [ReplayedReference] = []
     /// The references that ended, also by the freeing of either end.
     package var removedEdges: [ReplayedReference] = []
@@ -107,6 +108,12 @@ package final class ObjectGraph {
     case .waited(let id):
       let object = try object(id)
       object.hasHadGracePeriod = true
+      effects.waited.append(object)
+    case .twin(let id, let original):
+      try copyHolders(of: object(original), to: liveObject(id), effects: &effects)
+    case .stayed(let id, let milliseconds):
+      let object = try object(id)
+      object.overdueMilliseconds = milliseconds
     case .ignoresAppearance(let id):
       let stack = try object(id)
       stack.ignoresAppearance = true
@@ -187,6 +194,20 @@ package final class ObjectGraph {
     if content.isPresented { container.presented = nil } else { container.children.removeAll { $0 === content } }
     if container.displayedChild === content { container.displayedChild = container.children.last }
     content.container = nil
+  }
+
+  private func copyHolders(of original: ReplayedObject, to twin: ReplayedObject, effects: inout Effects)
+    throws(TraceError)
+  {
+    twin.wasSearchedFor = true
+    twin.outsideHolders = original.outsideHolders
+    twin.furtherHolders = original.furtherHolders.filter { $0.source == nil }
+    // A reference that the recorder sees without a search, it has seen for the twin too.
+    guard !twin.incoming.contains(where: { $0.strength == .strong }) else { return }
+    for edge in original.incoming where edge.strength == .strong {
+      let source: ObjectID = edge.source === original ? twin.id : edge.source.id
+      try apply(.reference(Reference(from: source, to: twin.id, path: edge.path)), effects: &effects)
+    }
   }
 
   private func free(_ object: ReplayedObject, effects: inout Effects) {

@@ -47,6 +47,8 @@ package final class ReplayedObject: Hashable {
   package internal(set) var isBuilder: Bool = false
   /// Whether it stayed alive for a whole grace period.
   package internal(set) var hasHadGracePeriod: Bool = false
+  /// For how long it was overdue, if a running app freed it after its grace period.
+  package internal(set) var overdueMilliseconds: Int?
   /// For a stack, whether no controller of the test listens for appearance calls.
   package internal(set) var ignoresAppearance: Bool = false
   /// Whether another screen arrived between its making and its own arrival.

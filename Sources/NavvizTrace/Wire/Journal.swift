@@ -16,6 +16,7 @@ package struct Journal: Sendable {
     let note: String?
     let attempt: String?
     let finalFailure: Bool?
+    let app: Bool?
     let end: String?
 
     var entry: JournalEntry? {
@@ -26,6 +27,9 @@ package struct Journal: Sendable {
       if let callStacks { return TestRecord.CallStacks(rawValue: callStacks).map(JournalEntry.callStacks) }
       if let gap { return TestRecord.Gap(rawValue: gap).map(JournalEntry.gap) }
       if let note { return .note(note) }
+      if let stack { return .stack(stack, frames?.map(\.model) ?? []) }
+      if let attempt { return Gesture(rawValue: attempt).map(JournalEntry.attempt) }
+      if app == true { return .runningApp }
       if finalFailure == true { return .finalFailure }
       return end.map { .end(TestRecord.Outcome(rawValue: $0) ?? .unknown) }
     }
@@ -45,16 +49,21 @@ package struct Journal: Sendable {
     guard data.count <= TraceLimits.fileSize else {
       throw .tooLarge("a journal is larger than \(TraceLimits.fileSize >> 20) MiB")
     }
+    tornLine = try Self.read(data) { apply($0, to: $1) }
+  }
+
+  /// Passes each entry in some lines of a journal to `body`, with its test's number. Returns the number of the first line
+  /// that cannot be read, at which it stops.
+  package static func read(_ data: Data, _ body: (JournalEntry, _ test: Int) -> Void) throws(TraceError) -> Int? {
     let lines: [Data] = data.split(separator: UInt8(ascii: "\n"))
-    for start in stride(from: 0, to: lines.count, by: Self.batchSize) {
-      for (index, line) in Self.decode(lines[start...].prefix(Self.batchSize)).enumerated() {
-        guard let line else {
-          tornLine = start + index + 1
-          return
-        }
-        try apply(line.content, to: line.test)
+    for start in stride(from: 0, to: lines.count, by: batchSize) {
+      for (index, line) in decode(lines[start...].prefix(batchSize)).enumerated() {
+        guard let line else { return start + index + 1 }
+        if let version = line.content.version, version != Trace.version { throw .otherLibrary(version: version) }
+        if let entry = line.content.entry { body(entry, line.test) }
       }
     }
+    return nil
   }
 
   /// Tests launch their app in the same way, so most lines differ only in their test's number. Each is decoded once.
@@ -84,11 +93,13 @@ package struct Journal: Sendable {
     }
   }
 
-  private mutating func apply(_ line: Line, to test: Int) throws(TraceError) {
-    if let version = line.version, version != Trace.version { throw .otherLibrary(version: version) }
-    if line.begin != nil { records[test] = TestRecord(name: "") }
-    if let number = line.stack { stacks[number] = line.frames?.map(\.model) }
-    if let gesture = line.attempt.flatMap(Gesture.init) { lastAttempt = (test, gesture) }
-    if let entry = line.entry { records[test]?.apply(entry) }
+  private mutating func apply(_ entry: JournalEntry, to test: Int) {
+    switch entry {
+    case .begin: records[test] = TestRecord(name: "")
+    case .stack(let number, let frames): stacks[number] = frames
+    case .attempt(let gesture): lastAttempt = (test, gesture)
+    default: break
+    }
+    records[test]?.apply(entry)
   }
 }

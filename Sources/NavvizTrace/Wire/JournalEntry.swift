@@ -13,6 +13,15 @@ package enum RecordingVariable: String, CaseIterable {
   case disabledHooks = "NAVVIZ_DISABLE_HOOKS"
   /// The name of the timeline of an app that runs with no test framework in its process.
   case timelineName = "NAVVIZ_TIMELINE"
+  /// The path of the library to load into an app that does not link the recorder.
+  case library = "NAVVIZ_LIBRARY"
+
+  /// The variable by which this platform loads a library into a process.
+  #if os(Linux)
+    package static let preloading: String = "LD_PRELOAD"
+  #else
+    package static let preloading: String = "DYLD_INSERT_LIBRARIES"
+  #endif
 
   package var value: String? { getenv(rawValue).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 } }
   package var list: [String] { (value ?? "").split(separator: ",").map { $0.trimmingCharacters(in: .whitespaces) } }
@@ -33,6 +42,8 @@ package enum JournalEntry: Equatable, Sendable {
   /// `--back-out` is about to make a gesture, which the process may not survive.
   case attempt(Gesture)
   case finalFailure
+  /// The timeline is a launch of an app. That is stopped by being killed, which is no crash.
+  case runningApp
   case end(TestRecord.Outcome)
 
   /// The name of a file by which a process says that it could not write its journal. The cause follows it, since an
@@ -56,6 +67,7 @@ package enum JournalEntry: Equatable, Sendable {
     case .note(let note): start + ",\"note\":\(JSONString.quoted(note))}\n"
     case .attempt(let gesture): start + ",\"attempt\":\"\(gesture.rawValue)\"}\n"
     case .finalFailure: start + ",\"finalFailure\":true}\n"
+    case .runningApp: start + ",\"app\":true}\n"
     case .end(let outcome): start + ",\"end\":\"\(outcome.rawValue)\"}\n"
     }
   }
@@ -72,6 +84,7 @@ extension TestRecord {
     case .callStacks(let quality): callStacks = quality
     case .stack, .attempt: break
     case .finalFailure: isFailureFinal = true
+    case .runningApp: (isRunningApp, outcome) = (true, .unknown)
     case .gap(let gap): if !gaps.contains(gap) { gaps.append(gap) }
     case .note(let note): if !notes.contains(note) { notes.append(note) }
     case .end(let outcome): self.outcome = outcome

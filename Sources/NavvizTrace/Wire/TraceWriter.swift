@@ -51,6 +51,7 @@ package struct TraceWriter {
     text += "{\"name\":\(JSONString.quoted(test.name)),\"outcome\":\"\(test.outcome.rawValue)\""
     if let exploration = test.exploration { text += ",\"exploration\":" + Self.text(of: exploration) }
     if !test.readsHeap { text += ",\"heap\":false" }
+    add("app", if: test.isRunningApp)
     add("finalFailure", if: test.isFailureFinal)
     if test.recorderVersion < Trace.version { text += ",\"recorder\":\(test.recorderVersion)" }
     add("callStacks", test.callStacks?.rawValue)
@@ -162,6 +163,10 @@ package struct TraceWriter {
       add("age", age?.rawValue)
     case .builder(let id): begin("builder", id)
     case .waited(let id): begin("waited", id)
+    case .twin(let id, let original): begin("twin", id, to: original)
+    case .stayed(let id, let milliseconds):
+      begin("stayed", id)
+      text += ",\"milliseconds\":\(milliseconds)"
     case .ignoresAppearance(let id): begin("ignoresAppearance", id)
     case .router(let id, let isMock):
       begin("router", id)

@@ -28,7 +28,7 @@ struct WireTrace: Decodable {
 struct WireTest: Decodable {
   private enum CodingKeys: String, CodingKey {
     case name, exploration, outcome, heap, callStacks, gaps, notes, steps, stacks, finalFailure, recorder, ownModules,
-      lines
+      lines, app
   }
 
   let model: TestRecord
@@ -46,6 +46,7 @@ struct WireTest: Decodable {
     test.gaps = try (container.decodeIfPresent([String].self, forKey: .gaps) ?? []).compactMap(TestRecord.Gap.init)
     test.stacks = try (container.decodeIfPresent([[WireFrame]].self, forKey: .stacks) ?? []).map { $0.map(\.model) }
     test.isFailureFinal = try container.flag(.finalFailure)
+    test.isRunningApp = try container.flag(.app)
     test.recorderVersion = try container.decodeIfPresent(Int.self, forKey: .recorder) ?? Trace.version
     test.source.ownModules = try container.decodeIfPresent(Set<String>.self, forKey: .ownModules) ?? []
     for answer in try container.decodeIfPresent([WireLine].self, forKey: .lines) ?? [] {
@@ -112,7 +113,7 @@ struct WireStep: Decodable {
 private struct WireChange: Decodable {
   private enum CodingKeys: String, CodingKey {
     case op, id, to, role, kind, inherited, carried, coordinators, name, reusable, strength, path
-    case type, uncertain, property, mock, age, by, objects, bytes, reason
+    case type, uncertain, property, mock, age, by, objects, bytes, reason, milliseconds
     case children, visible, selected, titles, presented, sheet, delegate, hidesBack, hidden, neverShown, disconnected
   }
 
@@ -163,6 +164,9 @@ private struct WireChange: Decodable {
       model = try .dependency(container.name(.id), of: container.name(.to), age: age)
     case "builder": model = try .builder(container.name(.id))
     case "waited": model = try .waited(container.name(.id))
+    case "twin": model = try .twin(container.name(.id), of: container.name(.to))
+    case "stayed":
+      model = try .stayed(container.name(.id), milliseconds: container.decode(Int.self, forKey: .milliseconds))
     case "ignoresAppearance": model = try .ignoresAppearance(container.name(.id))
     case "router": model = try .router(container.name(.id), isMock: container.flag(.mock))
     case "state": model = try .state(container.name(.id), of: container.name(.to))

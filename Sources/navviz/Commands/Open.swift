@@ -16,12 +16,7 @@ extension Command {
       guard Files.exists(page) else {
         throw Failure("there is no viewer in \(folder). Write one with `navviz record` or `navviz render`.")
       }
-      #if os(macOS)
-        let system = "open"
-      #else
-        let system = "xdg-open"
-      #endif
-      let browser = ProcessInfo.processInfo.environment["BROWSER"].flatMap { $0.isEmpty ? nil : $0 } ?? system
+      let browser: String = Browser.program
       guard (try? Subprocess.run([browser, page])) == 0 else {
         throw Failure("\(browser) could not open a browser. Open \(page) yourself, or set BROWSER.")
       }

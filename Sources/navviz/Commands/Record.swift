@@ -5,17 +5,17 @@ import NavvizTrace
 
 extension Command {
   static let record: Command = Command(
-    name: "record", summary: "Run tests and record their navigation.", operands: "-- COMMAND…",
+    name: "record", summary: "Run tests or an app, and record their navigation.", operands: "-- COMMAND…",
     operandCount: 1...Int.max,
     wrapsProgram: true,
     options: [
       .output("Where to write the trace, the pictures and the viewer. The default is \(OutputFolder.defaultPath)."),
       .svg, .noSource, Recording.coordinators, Recording.noHeap, Recording.backOut, Recording.grace,
-      Recording.failOnLeak, .ignore,
+      Recording.live, Recording.load, Recording.failOnLeak, .ignore,
     ],
     details: """
       Runs COMMAND, such as `swift test`, and passes its output through. The test
-      target must depend on NavvizTestKit.
+      target must depend on NavvizTestKit. An app that runs by itself needs --load.
 
       The exit status is the command's own if that is not 0. Otherwise it is 2 if no
       coordinator was ever in use, and 1 for findings under --fail-on-leak.
@@ -35,8 +35,11 @@ private struct Recording {
     name: "--back-out", help: "When a test's body ends, leave what it left open as a person would, and judge that too.")
   static let grace: Option = Option(
     name: "--grace", value: "SECONDS",
-    help: "How long an object that a task, a timer or an unknown holder keeps after its test gets to go by itself. "
-      + "The default is 2.")
+    help: "How long an object that has outlived its screens gets to go by itself. The default is 2.")
+  static let live: Option = Option(
+    name: "--live", help: "Print each finding as it is made, and have the viewer follow the run.")
+  static let load: Option = Option(
+    name: "--load", value: "LIBRARY", help: "Load the product NavvizLoader into an app that does not link navviz.")
   static let failOnLeak: Option = Option(
     name: "--fail-on-leak", help: "Exit with 1 if there are findings, and with 2 if a suspect could not be judged.")
 
@@ -44,6 +47,7 @@ private struct Recording {
   private let folder: OutputFolder
   private let ignoreList: IgnoreList
   private let selection: Site.Selection?
+  private let library: String?
 
   /// Finds what would go wrong at the end before the tests have taken their time.
   init(_ invocation: Invocation) throws {
@@ -56,10 +60,25 @@ private struct Recording {
         "--coordinators cannot be \"\(pattern)\". It is one name in which * stands for any text, such as '*Wireframe' or "
           + "'!SyncCoordinator'. Repeat the option for each.")
     }
+    library = try invocation[Self.load].map(Self.libraryPath)
     ignoreList = try invocation.ignoreList()
     selection = invocation.pictureSelection
     folder = try OutputFolder(
       invocation.output ?? OutputFolder.defaultPath, willWrite: [OutputFolder.traceName, Site.pageName])
+  }
+
+  private static func libraryPath(_ argument: String) throws(Failure) -> String {
+    let path: String = URL(fileURLWithPath: argument).resolvingSymlinksInPath().path
+    guard Files.isRegularFile(path) else {
+      throw Failure("--load cannot be \"\(argument)\": there is no such file. Build the product NavvizLoader, and name its binary.")
+    }
+    #if os(Linux)
+      let separators: String = ": "
+    #else
+      let separators: String = ":"
+    #endif
+    guard let separator = path.first(where: separators.contains) else { return path }
+    throw Failure("--load cannot be \"\(path)\": the system's loader splits a path at \"\(separator)\". Copy the library to another folder.")
   }
 
   private static func isSeconds(_ text: String) -> Bool {
@@ -68,9 +87,12 @@ private struct Recording {
   }
 
   func run() throws -> Int32 {
+    let liveView: LiveView? = invocation.has(Self.live)
+      ? LiveView(in: folder, drawing: selection ?? .all, ignoring: ignoreList, showsSource: !invocation.has(.noSource)) : nil
+    defer { liveView?.finish() }
     let command = RecordedCommand(
       arguments: invocation.operands, readsHeap: !invocation.has(Self.noHeap), grace: invocation[Self.grace],
-      coordinators: invocation.all(Self.coordinators))
+      coordinators: invocation.all(Self.coordinators), library: library, liveView: liveView)
     let run: CommandRun =
       try invocation.has(Self.backOut) ? BackOutRuns(command: command).result() : command.run(backsOut: false)
     do {
@@ -94,7 +116,7 @@ private struct Recording {
       let advice: String =
         run.status != 0
         ? "The command failed with status \(run.status) before any test navigated."
-        : "Check that the test target depends on NavvizTestKit, and that a test that navigates was run."
+        : "Check that the test target depends on NavvizTestKit, and that a test that navigates was run. An app that runs by itself needs --load."
       throw Failure(
         run.problem?.description ?? "nothing was recorded.", hints: (run.problem == nil ? [advice] : []) + kept)
     }
@@ -122,7 +144,7 @@ private struct Recording {
 
   /// The run's trace, with what the project's source tells of its leaks.
   private static func trace(of report: Report, withLinesFor run: CommandRun) -> Trace {
-    let tests: [TestRecord] = SourceLookup.tests(of: report)
+    let tests: [TestRecord] = SourceLookup.tests(of: report.verdicts)
     let newFiles: Set<String> = Set(tests.flatMap(\.source.lines.values).map(\.file)).subtracting(run.checksums.keys)
     var checksums: [String: String] = run.checksums
     checksums.merge(checksums: Project.checksums(ofFiles: Array(newFiles), builtAt: run.buildTime))

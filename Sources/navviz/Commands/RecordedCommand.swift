@@ -17,6 +17,9 @@ struct RecordedCommand {
   let readsHeap: Bool
   let grace: String?
   let coordinators: [String]
+  /// The absolute path of the library to load into the app.
+  let library: String?
+  let liveView: LiveView?
 
   /// Runs the command with the recorder turned on.
   func run(backsOut: Bool, isRerun: Bool = false) throws(Failure) -> CommandRun {
@@ -28,17 +31,36 @@ struct RecordedCommand {
     values[.grace] = grace
     let patterns: [String] = RecordingVariable.coordinators.list + coordinators
     if !patterns.isEmpty { values[.coordinators] = patterns.joined(separator: ",") }
-    // `xcodebuild` passes a test runner only the variables with its prefix.
-    let variables: [(String, String)] = values.flatMap { [($0.rawValue, $1), ("TEST_RUNNER_" + $0.rawValue, $1)] }
-    let status: Int32 = try Subprocess.run(
-      isRerun ? arguments(withResultBundleIn: journals.path) : arguments,
-      environment: Dictionary(uniqueKeysWithValues: variables))
+    values[.library] = library
+    func runCommand() throws(Failure) -> Int32 {
+      try Subprocess.run(
+        isRerun ? arguments(withResultBundleIn: journals.path) : arguments, environment: environment(with: values))
+    }
+    let status: Int32 = if let liveView, !isRerun { try liveView.follow(journals.path, during: runCommand) } else { try runCommand() }
+    var symbolizer = Symbolizer()
     var (tests, problem): ([TestRecord], Failure?) = journals.read()
-    let (files, buildTime): ([String], Date?) = Project.resolveSites(in: &tests)
+    let (files, buildTime): ([String], Date?) = Project.resolveSites(in: &tests, with: &symbolizer)
     return CommandRun(
       status: status, tests: tests, checksums: Project.checksums(ofFiles: files, builtAt: buildTime),
       buildTime: buildTime,
       problem: problem)
+  }
+
+  private func environment(with values: [RecordingVariable: String]) -> [String: String] {
+    var environment: [String: String] = [:]
+    // `xcodebuild` passes a test runner only the variables with its prefix, and `simctl` does the same for an app.
+    for prefix in ["", "TEST_RUNNER_", "SIMCTL_CHILD_"] {
+      for (variable, value) in values { environment[prefix + variable.rawValue] = value }
+    }
+    guard let library else { return environment }
+    #if os(Linux)
+      let name: String = RecordingVariable.preloading
+    #else
+      // A library for the simulator must not be loaded into the Mac's own programs.
+      let name: String = "SIMCTL_CHILD_" + RecordingVariable.preloading
+    #endif
+    environment[name] = [library, ProcessInfo.processInfo.environment[name]].compactMap(\.self).joined(separator: ":")
+    return environment
   }
 
   /// `xcodebuild` refuses a result bundle that exists, so a rerun writes its own and leaves the first run's alone.

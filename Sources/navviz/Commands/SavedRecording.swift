@@ -35,8 +35,9 @@ struct SavedRecording {
     Cleanup.say("interrupted while drawing. \(whatIsKept)")
     defer { Cleanup.say(nil) }
     try Console.write(outcome.formatted(as: .text, style: Console.style))
-    if selection == nil, report.stepCount >= Self.largeRunStepCount {
-      try Console.say("Drawing \(report.stepCount) pictures. Pass --svg leaks to draw only the tests that leak.")
+    let pictureCount: Int = report.verdicts.flatMap { Site.standardRanges(of: $0, in: report) }.reduce(0) { $0 + $1.count }
+    if selection == nil, pictureCount >= Self.largeRunStepCount {
+      try Console.say("Drawing \(pictureCount) pictures. Pass --svg leaks to draw only the tests that leak.")
     }
     try draw(selection ?? .all)
     try Console.say("Open \(folder.file(Site.pageName))")

@@ -144,7 +144,7 @@ struct OutputFolder {
     clear(Site.snapshotsFolder) { _ in false }
     clear(Site.dataFolder, where: isTestFolder)
     clear(Site.flowMapsFolder, where: isTestFolder)
-    clear(".") { $0 == Site.flowMapName }
+    clear(".") { $0 == Site.flowMapName || $0 == LiveSite.statusName }
   }
 
   private func isOwn(_ name: String) -> Bool {

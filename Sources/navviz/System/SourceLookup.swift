@@ -13,12 +13,12 @@ enum SourceLookup {
   /// A folder with more entries than this is no project, and the rest of it is not searched.
   private static let entryLimit: Int = 200_000
 
-  /// The report's tests, each with the answers for its leaks.
-  static func tests(of report: Report) -> [TestRecord] {
-    let cited: [Set<String>] = report.verdicts.map { $0.leaks.isEmpty ? [] : files(citedBy: $0.test) }
+  /// The verdicts' tests, each with the answers for its leaks.
+  static func tests(of verdicts: [Verdict]) -> [TestRecord] {
+    let cited: [Set<String>] = verdicts.map { $0.leaks.isEmpty ? [] : files(citedBy: $0.test) }
     let index = SourceIndex(paths: ownFiles(in: root(citing: cited.flatMap(\.self))), read: Project.contents(ofFileAt:))
     var known: [SourceQuestion: [Set<String>: SourceSite?]] = [:]
-    return zip(report.verdicts, cited).map { verdict, nearby in
+    return zip(verdicts, cited).map { verdict, nearby in
       var test: TestRecord = verdict.test
       let modules: Set<String> = Set(verdict.leaks.flatMap(\.modules))
       let closureModules: [String] = verdict.leaks.flatMap(\.path).filter {

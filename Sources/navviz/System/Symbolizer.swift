@@ -2,7 +2,7 @@ import Foundation
 import NavvizTrace
 
 /// Looks up the lines of the calls that a journal gives as addresses, with the tool that comes with the compiler.
-enum Symbolizer {
+struct Symbolizer {
   /// More bytes than a call instruction has.
   private static let callLength: Int = 8
   /// Apple's `Process` raises an exception above 4,096 arguments.
@@ -10,8 +10,11 @@ enum Symbolizer {
   /// What the paths of the files have that SwiftPM and macros generate, such as a test runner.
   private static let generatedMarks: [String] = [".derived/", "@__swiftmacro_"]
 
+  /// Nil for an address that has no line.
+  private var known: [CodeAddress: SourceSite?] = [:]
+
   /// Gives each step, frame and closure its site in place of its address. Returns the programs that those were in.
-  static func resolveSites(in tests: inout [TestRecord]) -> Set<String> {
+  mutating func resolveSites(in tests: inout [TestRecord]) -> Set<String> {
     var addresses: Set<CodeAddress> = []
     for index in tests.indices {
       tests[index].updateSites { _, address in if let address { addresses.insert(address) } }
@@ -19,22 +22,23 @@ enum Symbolizer {
     guard !addresses.isEmpty else { return [] }
     let calls: Set<CodeAddress> = Set(tests.flatMap { $0.stacks.joined().compactMap(\.address) })
     var sites: [CodeAddress: SourceSite] = [:]
-    for (image, group) in Dictionary(grouping: addresses, by: \.image) {
+    for (image, group) in Dictionary(grouping: addresses.subtracting(known.keys), by: \.image) {
       // A call that changes a property in place, as `path.append` does, has no line. An instruction beside it has.
       let questions: [(address: CodeAddress, offset: Int)] =
         group.map { ($0, $0.offset) }
-        + group.filter(calls.contains).flatMap { [($0, $0.offset - callLength), ($0, $0.offset + callLength)] }
+        + group.filter(calls.contains).flatMap { [($0, $0.offset - Self.callLength), ($0, $0.offset + Self.callLength)] }
       do {
-        for (question, line) in zip(questions, try lookUp(questions.map(\.offset), in: image)) {
-          if sites[question.address] == nil { sites[question.address] = site(in: line) }
+        for (question, line) in zip(questions, try Self.lookUp(questions.map(\.offset), in: image)) {
+          if sites[question.address] == nil { sites[question.address] = Self.site(in: line) }
         }
       } catch {
-        Console.warn("some steps have no call site, because \(toolName) did not run: \(error) Put it on your PATH.")
+        Console.warn("some steps have no call site, because \(Self.toolName) did not run: \(error) Put it on your PATH.")
       }
+      for address in group { known[address] = .some(sites[address]) }
     }
     for index in tests.indices {
       tests[index].updateSites { site, address in
-        site = address.flatMap { sites[$0] } ?? site
+        site = address.flatMap { known[$0] ?? nil } ?? site
         address = nil
       }
       tests[index].removeFramesWithoutSites()

@@ -31,7 +31,7 @@ async function checkAccessibility() {
 }
 
 const visibleSteps = () =>
-  browser.evaluate("[...steps.children].flatMap((item, index) => (item.checkVisibility() ? [index + 1] : []))");
+  browser.evaluate("[...steps.children].map((item) => Number(item.dataset.step))");
 
 async function atStep(step) {
   const file = `${String(step).padStart(4, "0")}.svg`;
@@ -167,6 +167,7 @@ const scenarios = {
 
     assert.deepStrictEqual(await visibleSteps(), [2, 5, 6]);
     await browser.click("#all-steps");
+    await browser.until("steps.children.length > 3");
     assert.deepStrictEqual(await visibleSteps(), [1, 2, 3, 4, 5, 6]);
     await browser.click("#all-steps");
     await browser.press("ArrowLeft");
@@ -186,9 +187,9 @@ const scenarios = {
     assert.strictEqual(await browser.count("main img, main b, main script"), 1);
 
     await browser.click("#tests li:nth-child(2) a");
-    await browser.until("!missing.hidden && steps.children.length === 8");
+    await browser.until("!missing.hidden && scrubber.max === '8'");
     assert.match(await browser.text("#lifetimes"), /Profile#1freed at 8/);
-    await browser.click("#steps li:nth-child(5) a");
+    await browser.click('#steps [data-step="5"] a');
     await browser.press("ArrowLeft");
     await browser.until("document.querySelector('#code mark')");
     await shoot("no-pictures");
@@ -232,7 +233,7 @@ const scenarios = {
     assert.deepStrictEqual([await browser.count("#lifetimes button"), await browser.count("#marks a")], [30, 6]);
     const presentations = "[...steps.querySelectorAll('a')].filter((link) => link.textContent.includes('present '))";
     const step = await browser.evaluate(`${presentations}.pop().hash.match(/step=(\\d+)/)[1]`);
-    await browser.click(`#steps li:nth-child(${step}) a`);
+    await browser.click(`#steps [data-step="${step}"] a`);
     await atStep(Number(step));
     await shoot("modals");
   },

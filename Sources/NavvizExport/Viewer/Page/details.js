@@ -1,6 +1,12 @@
 // The selected object: why it has its owner, what holds it and what it holds at this step, and its life.
 
 /**
+ * A parent that leaks may hold thousands of children.
+ * @type {number}
+ */
+const HOLDING_LIMIT = 200;
+
+/**
  * @param {Test} test
  * @param {TestData} data
  * @param {Life} life
@@ -12,22 +18,26 @@ function holdingsOf(test, data, life, step) {
   current.sort((one, other) => Number(Boolean(one.strength)) - Number(Boolean(other.strength)));
   /** @type {(holding: Holding, other?: string) => HTMLElement} */
   const row = ({ path, strength }, other) => {
-    const isSelectable = data.objects.some(({ id }) => id === other);
+    const isSelectable = data.lives.has(other || "");
     const name = other && make(isSelectable ? "a" : "span", isSelectable ? { href: linkTo(test, step, other) } : {}, other);
     return make("li", {}, name, name && " ", make("code", {}, path), strength && badge(strength));
   };
-  /** @type {(id: string, title: string, rows: HTMLElement[]) => HTMLElement[]} */
-  const list = (id, title, rows) => [
+  /** @type {(id: string, title: string, holdings: Holding[], end: "from" | "to") => HTMLElement[]} */
+  const list = (id, title, holdings, end) => [
     make("h4", {}, title),
-    fill(make("ul", { id }), rows.length ? rows : [make("li", { class: "muted" }, "Nothing that navviz has seen.")]),
+    fill(make("ul", { id }), [
+      ...holdings.slice(0, HOLDING_LIMIT).map((holding) => row(holding, holding[end])),
+      holdings.length > HOLDING_LIMIT && make("li", { class: "muted" }, `and ${holdings.length - HOLDING_LIMIT} more`),
+      holdings.length === 0 && make("li", { class: "muted" }, "Nothing that navviz has seen."),
+    ]),
   ];
   if (step < life.first) return make("p", { class: "muted" }, `It appears at step ${life.first}.`);
   if (life.freed && life.freed <= step) return make("p", { class: "muted" }, `It was freed at step ${life.freed}.`);
   return make(
     "div",
     {},
-    ...list("holders", `Held at step ${step} by`, current.filter(({ to }) => to === life.id).map((holding) => row(holding, holding.from))),
-    ...list("held", "Holds", current.filter(({ from }) => from === life.id).map((holding) => row(holding, holding.to))),
+    ...list("holders", `Held at step ${step} by`, current.filter(({ to }) => to === life.id), "from"),
+    ...list("held", "Holds", current.filter(({ from }) => from === life.id), "to"),
   );
 }
 
@@ -48,7 +58,7 @@ function showDetails(test, data, life, step) {
   const owner = life.coordinator ? undefined : life.events.filter((event) => event.step <= step && event.reason).pop();
   const isAlive = !life.freed || step < life.freed;
   const status = isAlive ? life.statuses.filter((entry) => entry.step <= step).pop() : undefined;
-  const events = life.events.map((event) => {
+  const events = life.events.slice(-HOLDING_LIMIT).map((event) => {
     const { site } = data.steps[event.step - 1];
     const link = make("a", { href: linkTo(test, event.step, life.id) }, `Step ${event.step}`);
     return make("li", {}, link, ` ${event.text} `, site && make("small", { title: site }, shortSite(site)));
@@ -62,6 +72,6 @@ function showDetails(test, data, life, step) {
     holdingsOf(test, data, life, step),
     make("h4", {}, "Life"),
     fill(make("ol", {}), events),
-    !life.freed && make("p", {}, "Not freed by the end of the recording."),
+    !life.freed && make("p", {}, run.live ? "Not freed yet." : "Not freed by the end of the recording."),
   ]);
 }

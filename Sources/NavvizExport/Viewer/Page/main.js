@@ -1,6 +1,6 @@
 // Follows the address, and turns keys and clicks into a new one.
 
-/** @type {{opened?: Test, data?: TestData, player?: number}} */
+/** @type {{opened?: string, revision?: number, data?: TestData, player?: number}} */
 const session = {};
 
 /** @returns {Promise<void>} */
@@ -11,26 +11,27 @@ async function showPlace() {
   byId("workspace").classList.toggle("map", isMap);
   document.title = test ? `${test.name} · navviz` : "navviz";
   markCurrentTest();
-  const data = /** @type {TestData | undefined} */ (test && (await load(test.folder, `viewer/${test.folder}.js`)));
-  const files = /** @type {SourceFiles | undefined} */ (test && run.hasSource ? await load("source", "source.js") : undefined);
+  const data = test && (await loadTest(test));
+  const files = test && (await loadSource());
   // The address may have moved on while the data was loading.
   const place = currentPlace();
-  if (place.test !== test) return;
-  const hasPictures = Boolean(data && data.pictures);
-  byId("missing").hidden = !test || hasPictures;
-  byId("sheet").hidden = !hasPictures && !isMap;
-  byId("workspace").classList.toggle("no-pictures", Boolean(test) && !hasPictures);
-  if (test !== session.opened) {
+  if ((place.test && place.test.folder) !== (test && test.folder)) return;
+  byId("missing").hidden = isMap || Boolean(data);
+  byId("sheet").hidden = !isMap && !data;
+  byId("workspace").classList.toggle("no-pictures", Boolean(test) && !(data && data.pictures.flat().length));
+  const folder = test && test.folder;
+  if (folder !== session.opened) {
     setPlaying(false);
-    Object.assign(session, { opened: test, data });
-    if (test && data) openTest(test, data);
-    else for (const id of ["steps", "marks", "lifetimes", "details", "frames", "code"]) fill(byId(id), []);
+    closeTest();
+    view.width = 1;
   }
+  if (test && data && (folder !== session.opened || data.revision !== session.revision)) openTest(test, data);
+  Object.assign(session, { opened: folder, revision: data && data.revision, data });
   if (isMap) return showFlowMap();
-  if (!test || !data) return;
+  if (!test || !data) return explainMissingPicture(data, place.step);
+  place.step = Math.min(place.step, data.steps.length);
   // With nothing selected, a step that leaks selects what leaked.
-  const leaked = data.objects.find(({ leak }) => leak && leak.step === place.step);
-  const selected = data.objects.find(({ id }) => id === place.node) || leaked;
+  const selected = data.lives.get(place.node || "") || leaksAt(data, place.step)[0];
   // The panes come first, since they decide how much room the picture has.
   showStep(test, data, place, selected);
   showSource(data, files, place.step);
@@ -50,7 +51,7 @@ function goTo(step, node = currentPlace().node) {
 
 /** @returns {void} */
 function goToNextLeak() {
-  const leaks = session.data ? session.data.steps.flatMap((step, index) => (step.leak ? [index + 1] : [])) : [];
+  const leaks = session.data ? leakSteps(session.data) : [];
   if (leaks.length) goTo(leaks.find((step) => step > currentPlace().step) || leaks[0], "");
 }
 
@@ -119,13 +120,9 @@ function start() {
   darkness.addEventListener("change", () => setDark(darkness.matches));
   byId("theme").addEventListener("click", () => setDark(dataset.theme !== "dark"));
 
-  byId("verdict").textContent = run.verdict;
-  byId("verdict").className = run.fails ? "bad" : "good";
-  byId("counts").textContent = run.counts;
-  byId("flows-link").hidden = !run.hasFlowMap;
   byId("search").addEventListener("input", () => listTests());
   byId("only-leaks").addEventListener("change", () => listTests());
-  byId("all-steps").addEventListener("change", () => byId("steps").classList.toggle("all", input("all-steps").checked));
+  byId("all-steps").addEventListener("change", showPlace);
   byId("previous").addEventListener("click", () => goTo(currentPlace().step - 1));
   byId("next").addEventListener("click", () => goTo(currentPlace().step + 1));
   byId("play").addEventListener("click", () => setPlaying(session.player === undefined));
@@ -139,8 +136,10 @@ function start() {
   addEventListener("hashchange", showPlace);
   watchStage();
   listFlowMaps();
+  showHeader();
   showOverview();
   listTests();
+  if (run.live) startFollowing();
   showPlace();
 }
 

@@ -7,6 +7,14 @@
 const TESTS_PER_PAGE = 100;
 
 /** @returns {void} */
+function showHeader() {
+  byId("verdict").textContent = run.verdict;
+  byId("verdict").className = run.fails ? "bad" : "good";
+  byId("counts").textContent = run.counts;
+  byId("flows-link").hidden = !run.hasFlowMap;
+}
+
+/** @returns {void} */
 function showOverview() {
   /** @type {(tag: string, cells: string[]) => HTMLElement} */
   const row = (tag, cells) => make("tr", {}, ...cells.map((cell) => make(tag, {}, cell)));
@@ -17,7 +25,7 @@ function showOverview() {
   const cards = [...run.crashes.map(crashCard), ...run.sections.flatMap((section) => section.cards.map((card) => findingCard(card, section)))];
   fill(byId("overview"), [
     make("h2", {}, run.verdict),
-    make("p", { class: "muted" }, run.counts),
+    !run.live && make("p", { class: "muted" }, run.counts),
     cards.length > 1 && findingFilter(cards),
     ...cards,
     ...part("Steps that differ", divergences),

@@ -54,9 +54,7 @@ function framesAt(data, number) {
   const step = data.steps[number - 1];
   const stack = (step.stack !== undefined && data.stacks[step.stack]) || [];
   const own = step.site && !stack.some(({ site }) => site === step.site) ? [{ name: step.text, site: step.site }] : [];
-  const fixes = data.objects.flatMap(({ id, leak }) =>
-    leak && leak.step === number && leak.site ? [{ name: `Line to change for ${id}`, site: leak.site }] : [],
-  );
+  const fixes = leaksAt(data, number).flatMap(({ id, leak }) => (leak && leak.site ? [{ name: `Line to change for ${id}`, site: leak.site }] : []));
   return [...fixes, ...own, ...stack];
 }
 
@@ -82,7 +80,7 @@ function showSource(data, files, number) {
   };
   buttons.forEach((button, index) => button.addEventListener("click", () => choose(index)));
   fill(byId("frames"), buttons.map((button) => make("li", {}, button)));
-  const hasFix = data.objects.some(({ leak }) => leak && leak.step === number && leak.site);
+  const hasFix = leaksAt(data, number).some(({ leak }) => leak && leak.site);
   if (frames.length) return choose(hasFix ? 0 : Math.max(0, frames.findIndex(({ site }) => site === step.site)));
   const reason = step.only === "baseline" ? "Only the baseline has this step, and its source is not here." : "None of your code ran at this step.";
   fill(byId("code"), [make("p", { class: "muted problem" }, reason)]);

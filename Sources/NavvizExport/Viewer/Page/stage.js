@@ -74,11 +74,17 @@ function sizePicture(width, height) {
  * @returns {void}
  */
 function showFrame(test, data, place) {
-  if (!data.pictures) return;
-  byId("frame").setAttribute("src", `snapshots/${test.folder}/${String(place.step).padStart(4, "0")}.svg`);
+  const pictures = picturesAt(data, place.step);
+  byId("missing").hidden = Boolean(pictures);
+  byId("sheet").hidden = !pictures;
+  if (!pictures) return explainMissingPicture(data, place.step);
+  const [width, height] = [pictures.width + 2 * PAD, pictures.height + 2 * PAD];
+  if (width !== view.width || height !== view.height) sizePicture(width, height);
+  const query = pictures.revision === undefined ? "" : `?${pictures.revision}`;
+  byId("frame").setAttribute("src", `snapshots/${test.folder}/${String(place.step).padStart(4, "0")}.svg${query}`);
   byId("frame").setAttribute("alt", `Step ${place.step}: ${data.steps[place.step - 1].text}`);
   const focused = [...byId("regions").children].find((button) => button === document.activeElement);
-  const regions = data.pictures.regions.filter((region) => region.first <= place.step && place.step <= region.last);
+  const regions = pictures.regions.filter((region) => region.first <= place.step && place.step <= region.last);
   const buttons = regions.map(({ id, box: [x, y, width, height] }) =>
     make("button", {
       type: "button",
@@ -92,6 +98,18 @@ function showFrame(test, data, place) {
   fill(byId("regions"), buttons);
   const successor = focused && buttons.find((button) => button.title === focused.getAttribute("title"));
   if (successor) successor.focus({ preventScroll: true });
+}
+
+/**
+ * @param {TestData | undefined} data
+ * @param {number} step
+ * @returns {void}
+ */
+function explainMissingPicture(data, step) {
+  const command = `navviz render --steps ${Math.max(1, step - 50)}-${step + 50}`;
+  const hasOthers = data && data.pictures.flat().length > 0;
+  const advice = hasOthers ? `This step has no picture. Draw it with \`${command}\`` : "This test has no pictures here. Draw them with `navviz render`";
+  byId("missing").replaceChildren(...sentence(`${advice}${run.live ? ", once the run is over" : ""}.`));
 }
 
 /**

@@ -12,37 +12,36 @@
  * @typedef {{finding: Finding, excerpt?: Excerpt, links: Link[]}} Card
  * @typedef {{crash: {message: string, stepsBefore: string[], fix: string}, link: Link}} CrashCard
  * @typedef {{title?: string, fails: boolean, cards: Card[]}} Section
- * @typedef {{name: string, folder: string, outcome: string, steps: number, leaks: number}} Test
+ * @typedef {{name: string, folder: string, outcome: string, steps: number, leaks: number, revision?: number,
+ *   parts?: number}} Test
+ * @typedef {{state: string, time: number, newest?: string, sourceFileCount: number}} Live
  * @typedef {{coordinator: string, tried: number, possible: number, untried: string[]}} Exits
  * @typedef {{name: string, file: string}} Flow
  * @typedef {{verdict: string, fails: boolean, counts: string, remarks: string[], crashes: CrashCard[],
  *   sections: Section[], tests: Test[],
  *   divergences: {test?: number, step: number, text: string}[], exits: Exits[], hasFlowMap: boolean,
- *   hasSource: boolean, leakingFlows: Flow[]}} Run
+ *   hasSource: boolean, leakingFlows: Flow[], live?: Live}} Run
  *
  * @typedef {{text: string, site?: string, stack?: number, under?: number, user?: boolean, backOut?: boolean,
- *   leak?: boolean, only?: string}} Step
+ *   only?: string}} Step
  * @typedef {{name: string, site?: string}} Frame
  * @typedef {{step: number, kind: string, path: string, fix: string, site?: string}} Leak
  * @typedef {{id: string, coordinator?: boolean, first: number, freed?: number, leak?: Leak,
  *   events: {step: number, text: string, reason?: string}[], statuses: {step: number, text: string}[]}} Life
- * @typedef {{from?: string, to: string, path: string, strength?: string, first: number, end?: number}} Holding
+ * @typedef {{position: number, from?: string, to: string, path: string, strength?: string, first: number, end?: number}} Holding
  * @typedef {{id: string, box: number[], first: number, last: number}} Region
- * @typedef {{steps: Step[], stacks: Frame[][], objects: Life[], holdings: Holding[],
- *   pictures?: {width: number, height: number, regions: Region[]}}} TestData
+ * @typedef {{first: number, last: number, width: number, height: number, regions: Region[], revision?: number}} Pictures
+ * @typedef {{first: number, steps: Step[], stacks: Frame[][], objects: Life[], holdings: Holding[],
+ *   pictures: Pictures[]}} Part
+ * @typedef {{steps: Step[], stacks: Frame[][], lives: Map<string, Life>, leaks: Map<number, Life[]>, holdings: Holding[],
+ *   pictures: Pictures[][], revision?: number, parts?: number}} TestData
  * @typedef {Record<string, {lines?: string[], problem?: string}>} SourceFiles
  *
  * @typedef {{test?: Test, step: number, node?: string, isMap: boolean, flow?: Flow}} Place
  */
 
 /** @type {Run} */
-const run = JSON.parse(byId("run").textContent || "");
-
-/** @type {Map<string, Promise<unknown>>} */
-const loads = new Map();
-
-/** @type {Map<string, (data: unknown) => void>} */
-const waiting = new Map();
+let run = JSON.parse(byId("run").textContent || "");
 
 /**
  * @param {string} id
@@ -144,35 +143,4 @@ function currentPlace() {
   const step = Math.max(1, Math.min(Math.floor(Number(query.get("step"))) || 1, test ? test.steps : 1));
   const flow = run.leakingFlows.find((candidate) => candidate.file === query.get("flows"));
   return { test, step, node: query.get("node") || undefined, isMap: run.hasFlowMap && query.has("flows"), flow };
-}
-
-/**
- * Loads a file's data, once. A page on disk may not fetch a file, but it may run a script.
- * @param {string} key What the script calls its data.
- * @param {string} file
- * @returns {Promise<unknown>} Undefined if the file is not there.
- */
-function load(key, file) {
-  /** @type {Promise<unknown>} */
-  const loading =
-    loads.get(key) ||
-    new Promise((resolve) => {
-      waiting.set(key, resolve);
-      const script = make("script", { src: file });
-      script.addEventListener("error", () => resolve(undefined));
-      document.head.append(script);
-    });
-  loads.set(key, loading);
-  return loading;
-}
-
-/**
- * Called by the script that `load` runs.
- * @param {string} key
- * @param {unknown} data
- * @returns {void}
- */
-function navvizLoaded(key, data) {
-  const resolve = waiting.get(key);
-  if (resolve) resolve(data);
 }

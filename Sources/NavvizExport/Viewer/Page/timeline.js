@@ -10,54 +10,104 @@ function percent(step, data) {
 }
 
 /**
+ * How many leaks the scrubber can tell apart.
+ * @type {number}
+ */
+const MARK_LIMIT = 200;
+
+/** @type {{steps: Rows, lives: Rows, coordinators: Life[], foldedCounts: Map<number, number>}} */
+const timeline = { steps: new Rows(byId("steps"), 44), lives: new Rows(byId("lives"), 22), coordinators: [], foldedCounts: new Map() };
+
+/**
+ * The step under which the list folds a step. A leak is never folded.
+ * @param {TestData} data
+ * @param {number} number
+ * @returns {number | undefined}
+ */
+function headOf(data, number) {
+  return data.leaks.has(number) ? undefined : data.steps[number - 1].under;
+}
+
+/**
+ * @param {TestData} data
+ * @returns {number[]}
+ */
+function leakSteps(data) {
+  return [...data.leaks.keys()].sort((one, other) => one - other);
+}
+
+/**
  * Builds the parts that stay while the steps change.
  * @param {Test} test
  * @param {TestData} data
  * @returns {void}
  */
 function openTest(test, data) {
-  const foldedCounts = data.steps.map(() => 0);
-  for (const { under } of data.steps) if (under) foldedCounts[under - 1] += 1;
-  const steps = data.steps.map((step, index) => {
-    const link = make(
-      "a",
-      { href: linkTo(test, index + 1), tabindex: "-1" },
-      make("span", { class: "number" }, String(index + 1)),
-      step.text,
-      step.leak && badge("LEAK", "bad"),
-      step.user && !step.backOut && badge("user"),
-      step.backOut && badge("back-out"),
-      step.only && badge(`only in ${step.only}`, "good"),
-      foldedCounts[index] > 0 && make("span", { class: "fold", title: "Folded steps" }, `+${foldedCounts[index]}`),
-      step.site && make("small", { title: step.site }, shortSite(step.site)),
-    );
-    return make("li", step.under ? { class: "folded", "data-under": String(step.under) } : {}, link);
+  timeline.foldedCounts.clear();
+  data.steps.forEach((_, index) => {
+    const head = headOf(data, index + 1);
+    if (head) timeline.foldedCounts.set(head, (timeline.foldedCounts.get(head) || 0) + 1);
   });
-  fill(byId("steps"), steps);
-  const marks = data.steps.map((step, index) => {
-    const label = `Leak at step ${index + 1}`;
-    const style = `left: ${percent(index + 1, data)}`;
-    return step.leak && make("a", { href: linkTo(test, index + 1), style, title: label, "aria-label": label }, "▼");
+  /** @type {(step: number) => number} */
+  const slot = (step) => Math.floor((step * MARK_LIMIT) / data.steps.length);
+  const marked = leakSteps(data).filter((step, index, all) => index === 0 || slot(step) !== slot(all[index - 1]));
+  const marks = marked.map((step) => {
+    const label = `Leak at step ${step}`;
+    return make("a", { href: linkTo(test, step), style: `left: ${percent(step, data)}`, title: label, "aria-label": label }, "▼");
   });
   fill(byId("marks"), marks);
   input("scrubber").max = String(data.steps.length);
-  input("next-leak").disabled = !data.steps.some((step) => step.leak);
-  const coordinators = data.objects.filter((life) => life.coordinator);
-  const leaksFirst = [...coordinators.filter((life) => life.leak), ...coordinators.filter((life) => !life.leak)];
+  input("next-leak").disabled = marks.length === 0;
+  const coordinators = [...data.lives.values()].filter((life) => life.coordinator);
+  timeline.coordinators = [...coordinators.filter((life) => life.leak), ...coordinators.filter((life) => !life.leak)];
   byId("workspace").classList.toggle("no-lifetimes", coordinators.length === 0);
   // The source pane stays through a test's steps, so that the picture does not jump at each.
   byId("workspace").classList.toggle("no-source", data.steps.every((_, index) => framesAt(data, index + 1).length === 0));
-  fill(byId("lifetimes"), [make("h3", {}, "Lifetimes"), ...leaksFirst.map((life) => lifetimeRow(life, data))]);
-  if (data.pictures) sizePicture(data.pictures.width + 2 * PAD, data.pictures.height + 2 * PAD);
+}
+
+/** @returns {void} */
+function closeTest() {
+  for (const rows of [timeline.steps, timeline.lives]) rows.show(0, () => make("li", {}));
+  for (const id of ["marks", "details", "frames", "code"]) fill(byId(id), []);
+}
+
+/**
+ * @param {Test} test
+ * @param {TestData} data
+ * @param {number} number
+ * @param {boolean} isCurrent
+ * @returns {HTMLElement}
+ */
+function stepRow(test, data, number, isCurrent) {
+  const step = data.steps[number - 1];
+  const foldedCount = input("all-steps").checked ? 0 : timeline.foldedCounts.get(number) || 0;
+  const link = make(
+    "a",
+    { href: linkTo(test, number), title: step.text, ...(isCurrent ? { "aria-current": "step" } : { tabindex: "-1" }) },
+    make(
+      "span",
+      { class: "line" },
+      make("span", { class: "number" }, String(number)),
+      make("span", { class: "text" }, step.text),
+      data.leaks.has(number) && badge("LEAK", "bad"),
+      step.user && !step.backOut && badge("user"),
+      step.backOut && badge("back-out"),
+      step.only && badge(`only in ${step.only}`, "good"),
+      foldedCount > 0 && make("span", { class: "fold", title: "Folded steps" }, `+${foldedCount}`),
+    ),
+    step.site && make("small", { title: step.site }, shortSite(step.site)),
+  );
+  return make("li", { "data-step": String(number), class: headOf(data, number) ? "folded" : "" }, link);
 }
 
 /**
  * A leak's bar does not end, though its object may go when the whole app is torn down.
  * @param {Life} life
  * @param {TestData} data
+ * @param {boolean} isSelected
  * @returns {HTMLElement}
  */
-function lifetimeRow(life, data) {
+function lifetimeRow(life, data, isSelected) {
   const last = data.steps.length;
   const isHeld = life.leak && life.leak.kind !== "released-early";
   /** @type {(from: number, to: number, kind: string) => HTMLElement} */
@@ -66,7 +116,7 @@ function lifetimeRow(life, data) {
   const end = life.leak ? (isHeld ? "▶ LEAK" : "LEAK: too early") : life.freed ? `freed at ${life.freed}` : "alive";
   return make(
     "button",
-    { type: "button", class: "lifetime", "data-node": life.id, title: life.id },
+    { type: "button", class: "lifetime", "data-node": life.id, title: life.id, "aria-pressed": String(isSelected) },
     make("span", { class: "name" }, document.createTextNode(life.id)),
     make(
       "span",
@@ -86,27 +136,16 @@ function lifetimeRow(life, data) {
  * @returns {void}
  */
 function showStep(test, data, place, life) {
-  const hasFocus = byId("steps").contains(document.activeElement);
-  const old = byId("steps").querySelector("[aria-current]");
-  const link = /** @type {HTMLElement} */ (byId("steps").children[place.step - 1].firstElementChild);
-  if (old) {
-    old.removeAttribute("aria-current");
-    old.setAttribute("tabindex", "-1");
-  }
   // The steps that are folded with the current one are shown, so that the arrow keys never lead to a hidden row.
-  const head = data.steps[place.step - 1].under || place.step;
-  for (const item of byId("steps").querySelectorAll(".open")) item.classList.remove("open");
-  for (const item of byId("steps").querySelectorAll(`[data-under="${head}"]`)) item.classList.add("open");
-  link.setAttribute("aria-current", "step");
-  link.setAttribute("tabindex", "0");
-  link.scrollIntoView({ block: "nearest" });
-  if (hasFocus) link.focus();
+  const openHead = headOf(data, place.step) || place.step;
+  const showsAll = input("all-steps").checked;
+  const numbers = data.steps.map((_, index) => index + 1).filter((number) => showsAll || (headOf(data, number) || openHead) === openHead);
+  timeline.steps.show(numbers.length, (index) => stepRow(test, data, numbers[index], numbers[index] === place.step), numbers.indexOf(place.step));
+  const { coordinators } = timeline;
+  timeline.lives.show(coordinators.length, (index) => lifetimeRow(coordinators[index], data, coordinators[index] === life));
   input("scrubber").value = String(place.step);
   byId("position").textContent = `${place.step} of ${data.steps.length}`;
   byId("permalink").setAttribute("href", linkTo(test, place.step, place.node));
   byId("lifetimes").style.setProperty("--now", percent(place.step, data));
-  for (const row of byId("lifetimes").querySelectorAll("button")) {
-    row.setAttribute("aria-pressed", String(life !== undefined && row.dataset.node === life.id));
-  }
   showDetails(test, data, life, place.step);
 }

@@ -1,0 +1,1 @@
+// This target has no interface: it only runs a constructor.

@@ -1,0 +1,15 @@
+// swift-tools-version: 6.3
+import PackageDescription
+
+let package: Package = Package(
+  name: "Tapper",
+  platforms: [.macOS(.v13)],
+  dependencies: [.package(name: "navviz", path: "../..")],
+  targets: [
+    .executableTarget(
+      name: "Tapper",
+      dependencies: [
+        .product(name: "NavvizKit", package: "navviz"), .product(name: "NavvizRecorderKit", package: "navviz"),
+      ])
+  ]
+)
