@@ -72,6 +72,23 @@ struct RecorderTests {
     #expect(timeline.snapshot.callStacks == (isOptimised ? .optimised : .read))
   }
 
+  @Test func aHostedTestThatDrivesTheAppsWindowTakesTheAppOver() async throws {
+    let recorder = Recorder(configuration: RecorderConfiguration(), clock: clock)
+    let (window, first) = (UIWindow(), OwnScreen())
+    show(first, in: window, to: recorder)
+    let launch = try #require(recorder.timeline(of: window))
+    #expect(launch.snapshot.isRunningApp)
+
+    let test = try #require(recorder.beginTimeline(named: "test"))
+    recorder.attribute { [weak test] in test }
+    let second = OwnScreen()
+    second.held = first
+    show(second, in: window, to: recorder)
+    await test.settle { await NavigationDriver(window: window).settle() }
+    #expect(test.snapshot.steps.first?.action == .setRoot)
+    #expect(recorder.timeline(of: window)?.recording === test.recording && !launch.recording.isOpen)
+  }
+
   @Test func aFinishedTestIsFreed() async throws {
     weak var recording: TestRecording?
     var kept: Recorder?

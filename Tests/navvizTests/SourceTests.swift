@@ -97,7 +97,8 @@ struct SourceTests {
   }
 
   @Test func aLargeRunSuggestsDrawingOnlyTheLeaks() async throws {
-    try scratch.save(Trace(Script("long").visit("Profile", leaks: false, times: 850)), as: "project/long.json")
+    let tests = (1...5).map { Script("long\($0)").visit("Profile", leaks: false, times: 170).test }
+    try scratch.save(Trace(tests: tests), as: "project/long.json")
     #expect(try await navviz("merge", "long.json", "-o", "out").text.contains("Pass --svg leaks"))
     #expect(try await !navviz("merge", "run", "-o", "out").text.contains("--svg"))
   }

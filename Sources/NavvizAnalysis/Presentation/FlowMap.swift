@@ -146,6 +146,8 @@ struct FlowTracer {
 
   /// Notes the gestures that would end the front screen's flow from here.
   private mutating func recordExits(from screen: LifecycleState) {
+    // A running app's gestures are seen only as its own pops and dismissals, so none would count as tried.
+    guard !replay.isRunningApp else { return }
     // No gesture ends the app's root coordinator, whichever of its screens is in front.
     guard let owner = screen.owner, owner.parent != nil || owner.opener != nil else { return }
     let chain = Array(sequence(first: screen.object) { $0.isPresented ? nil : $0.container })

@@ -94,9 +94,10 @@ package final class LiveSite {
     return (made + withdrawn).map { "\n" + $0.joined(separator: "\n") + "\n" }.joined()
   }
 
-  /// Writes the steps, the pictures and the source that have changed.
-  package func writeChanges(with write: @escaping (String, [UInt8]) throws -> Void) throws {
-    let site = Site(source: source, write: write, renderer: renderer)
+  /// The files that have changed since the last call: steps, pictures and source.
+  package func takeChangedFiles() throws -> [String: [UInt8]] {
+    var files: [String: [UInt8]] = [:]
+    let site = Site(source: source, write: { files[$0] = $1 }, renderer: renderer)
     let verdicts: [String: Verdict] = Dictionary(uniqueKeysWithValues: report.verdicts.map { ($0.test.name, $0) })
     palette = palette.adding(report.flows.coordinatorTypes)
     var budget: Int = Self.pictureBudget
@@ -113,9 +114,9 @@ package final class LiveSite {
     }
     newest = changed.last { $0.shownStepCount > 0 } ?? newest
     (changed, rejudged) = ([], [])
-    guard source.fileCount != copiedFileCount else { return }
+    if source.fileCount != copiedFileCount { files[ProjectSource.copyName] = try source.copy() }
     copiedFileCount = source.fileCount
-    try write(ProjectSource.copyName, source.copy())
+    return files
   }
 
   /// The viewer's page, which follows the status from then on.

@@ -67,7 +67,7 @@ final class LiveView: @unchecked Sendable {
     addSource(files.subtracting(checksums.keys), builtAt: tail.buildTime)
     try Console.write(site.takeNews(style: Console.style))
     try folder.replace(sweeping: hasPage ? .nothing : .everything) { write in
-      try site.writeChanges(with: write)
+      for (path, bytes) in try site.takeChangedFiles() { try write(path, bytes) }
       if !hasPage { try write(Site.pageName, site.page()) }
     }
     try writeStatus(site.status())

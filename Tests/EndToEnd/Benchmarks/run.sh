@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Prints navviz's costs, each as a ratio to its yardstick in the same run.
-# Arguments choose among: routing large judging state record discovery growth holders render check scaling flowmap explorer.
+# Arguments choose among: routing large judging state record discovery growth running
+# holders render check scaling flowmap explorer.
 set -euo pipefail
 cd "$(dirname "$0")/../../.."
-.ci/install-packages libgraphviz-dev graphviz fonts-liberation
+.ci/install-packages libgraphviz-dev graphviz fonts-liberation chromium nodejs
 work=.build/benchmarks
 
 # The yardstick for routing is the same source with every hook compiled out.
@@ -45,6 +46,7 @@ sed 's/navviz_current_sink() != nil/false/' $hooks > $work/unhooked/$hooks
     swift build -c release --package-path Tests/EndToEnd --scratch-path .build --product $product
   done
   swift build --package-path Tests/EndToEnd/Shapes --scratch-path .build/shapes-debug --product HolderShapes
+  swift build --package-path Tests/EndToEnd/Apps --scratch-path .build --product LinkedApp
   swift build --build-tests --package-path Tests/EndToEnd/Benchmarks/Workload
 } >&2
 .build/release/Benchmarks "$@"

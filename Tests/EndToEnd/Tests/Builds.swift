@@ -50,3 +50,11 @@ func build(_ package: URL, as name: String, products: [String], environment: [St
     return copies
   }
 }
+
+/// Checks a trace against the manual's schema.
+func validate(_ trace: String) async throws {
+  let schema = "Sources/navviz/navviz.docc/Resources/trace.schema.json"
+  let check = "import json, jsonschema, sys; jsonschema.validate(*(json.load(open(path)) for path in sys.argv[1:]))"
+  let output = try await run(["/usr/bin/python3", "-c", check, trace, schema])
+  #expect(output.status == 0, "\(output)")
+}

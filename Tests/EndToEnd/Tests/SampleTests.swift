@@ -100,11 +100,4 @@ struct SampleTests {
     }
     try await validate(scratch["leaky/trace.json"])
   }
-
-  private func validate(_ trace: String) async throws {
-    let schema = "Sources/navviz/navviz.docc/Resources/trace.schema.json"
-    let check = "import json, jsonschema, sys; jsonschema.validate(*(json.load(open(path)) for path in sys.argv[1:]))"
-    let output = try await run(["/usr/bin/python3", "-c", check, trace, schema])
-    #expect(output.status == 0, "\(output)")
-  }
 }

@@ -23,6 +23,6 @@ struct TerminalTests {
 }
 
 /// The command that runs a shell command in a terminal. The `script` of macOS takes other arguments than Linux's.
-private func inPseudoterminal(_ command: String) -> [String] {
+func inPseudoterminal(_ command: String) -> [String] {
   isMac ? ["script", "-q", "/dev/null", "sh", "-c", command] : ["script", "-qec", command, "/dev/null"]
 }

@@ -267,6 +267,55 @@ const scenarios = {
     await shoot("flow");
   },
 
+  async live() {
+    const open = (gate) => fs.writeFileSync(path.join(folder, `../gate${gate}`), "");
+    const isAtNewest = (count) => `parseInt(position.textContent) >= ${count} && scrubber.value === scrubber.max`;
+    const isDrawn = `${picture}.src.includes(scrubber.value.padStart(4, "0")) && ${picture}.complete && ${picture}.naturalWidth`;
+    await browser.evaluate("window.isSamePage = true");
+    await browser.until(`live.textContent.includes("Running") && ${isAtNewest(1)}`);
+    open(1);
+    await browser.until(`${isAtNewest(10)} && ${isDrawn}`);
+    assert.strictEqual(await browser.text("#verdict"), "No findings");
+    await shoot("following");
+    open(2);
+    await browser.until(`verdict.textContent === "1 finding" && ${isAtNewest(15)} && marks.children.length === 1 && ${isDrawn}`);
+
+    await browser.press("l");
+    await browser.until(`/LEAK/.test(steps.querySelector("[aria-current]").textContent) && ${isDrawn}`);
+    const leak = await currentStep();
+    assert.match(await browser.text("#code mark"), /Registry.listeners.append/);
+    assert.strictEqual(await browser.text("#follow"), "Follow the newest step");
+    await shoot("paused");
+    await checkAccessibility();
+    open(3);
+    await browser.until("Number(scrubber.max) > 800");
+    assert.strictEqual(await currentStep(), leak);
+    await browser.click("#follow");
+    await browser.until(`${isAtNewest(800)} && ${isDrawn} && overview.textContent.includes("stayed for")`);
+    await shoot("resumed");
+    assert.ok(await browser.evaluate("window.isSamePage"));
+
+    open(4);
+    await browser.until(`!window.isSamePage && live.hidden && ${picture}.complete && ${picture}.naturalWidth`);
+    assert.strictEqual(await browser.text("#verdict"), "1 finding");
+    // The status is away for a moment while the recording is saved.
+    browser.errors = browser.errors.filter((error) => !error.includes("live.js"));
+  },
+
+  async long() {
+    await openFinding();
+    assert.ok((await browser.count("#steps li")) < 60 && (await browser.count("#lives button")) < 60);
+    await shoot("leak");
+    await checkAccessibility();
+    await browser.press("End");
+    await atStep(await browser.evaluate("run.tests[0].steps"));
+    await browser.evaluate("steps.scrollTop = 0");
+    await browser.click('#steps [data-step="5"] a');
+    await browser.until("!missing.hidden && missing.textContent.includes('render --steps 1-55')");
+    await browser.evaluate("goTo(605)");
+    await atStep(605);
+  },
+
   async large() {
     assert.deepStrictEqual(browser.requests.filter((url) => url.startsWith("file:")), [page]);
     assert.strictEqual(await browser.count("#tests a"), 100);
@@ -276,6 +325,8 @@ const scenarios = {
 };
 
 async function main() {
+  // A live run writes its page with its first steps.
+  while (!fs.existsSync(path.join(folder, name === "live" ? "live.js" : "."))) await new Promise((resolve) => setTimeout(resolve, 50));
   await browser.open(page);
   await scenarios[name]();
   assert.deepStrictEqual(browser.errors, []);

@@ -37,7 +37,7 @@ function pathOf({ hops, suspect }, subject) {
  * @returns {HTMLElement}
  */
 function ignoreButton(finding) {
-  const line = `${finding.fingerprint}  # ${finding.message.replace(/\s+/g, " ")}`;
+  const line = `${finding.fingerprint}  # ${finding.message.replace(/`/g, "").replace(/\s+/g, " ")}`;
   const shown = make("code", { class: "ignore-line", hidden: "" });
   shown.textContent = line;
   const button = make("button", { type: "button", class: "copy", title: "For .navvizignore" }, "Copy ignore line");

@@ -6,11 +6,15 @@ if arguments.first == "--decode", let path = arguments.last {
   print(try JSONDecoder().decode(PlainTrace.self, from: Data(contentsOf: URL(fileURLWithPath: path))).tests.count)
   exit(0)
 }
+if arguments.first == "--play", let path = arguments.last {
+  try play(journalAt: path)
+  exit(0)
+}
 
 print("| Work | Ratio | Target | Result | Measured |\n|---|---|---|---|---|")
 let benchmarks: KeyValuePairs<String, () -> Void> = [
   "routing": routing, "large": largeApp, "judging": judging, "state": stateRouters, "record": recording,
-  "discovery": discovery, "growth": growth,
+  "discovery": discovery, "growth": growth, "running": runningApp,
   "holders": outsideHolders,
   "render": rendering, "check": checking,
   "scaling": scaling,
