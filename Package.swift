@@ -52,11 +52,12 @@ let package: Package = Package(
     .target(name: "CNavvizHeap", cSettings: [.unsafeFlags(["-O2"])]),
     .target(name: "CNavvizRuntimeHooks", cSettings: [.unsafeFlags(["-O2"])]),
     .target(name: "NavvizHeap", dependencies: ["CNavvizHeap"], swiftSettings: optimised),
+    .target(name: "NavvizSelfTest", dependencies: ["NavvizHeap", "NavvizTrace"]),
     .target(
       name: "NavvizRecorder",
       dependencies: [
         "NavvizHooks", "CNavvizHooks", "PortableUIKit", headless, "NavvizHeap", "CNavvizRuntimeHooks", "NavvizTrace",
-        "NavvizAnalysis",
+        "NavvizAnalysis", "NavvizSelfTest",
       ],
       swiftSettings: optimised),
     .target(
@@ -99,6 +100,7 @@ let package: Package = Package(
     .testTarget(name: "NavvizHooksTests", dependencies: ["TestSupport"]),
     .testTarget(name: "NavvizRoutingTests", dependencies: ["TestSupport"]),
     .testTarget(name: "NavvizHeapTests", dependencies: ["TestSupport"]),
+    .testTarget(name: "NavvizSelfTestTests", dependencies: ["TestSupport"]),
     .testTarget(name: "NavvizRecorderTests", dependencies: ["TestSupport"]),
     .testTarget(name: "NavvizTestingTests", dependencies: ["TestSupport"]),
     .testTarget(name: "NavvizTraceTests", dependencies: ["TestSupport"]),

@@ -55,6 +55,8 @@ class SDK:
             text = re.sub(r"(?m)^// swift-module-flags:.*$", lambda line: self._retargeted(line[0]), text)
             text = re.sub(r"@backDeployed\([^)]*\)", "", text)
             text = text.replace("import Glibc\n", "")
+            # Only an x86 host has `Float80`, whose functions the shims do not declare for another processor.
+            text = re.sub(r"self = _stdlib_(remainder|squareRoot)l\(.*", "", text)
             additions = HERE / "standard-library" / f"{module}.swiftinterface"
             if additions.exists():
                 text += additions.read_text()

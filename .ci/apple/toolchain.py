@@ -10,9 +10,8 @@ HERE = Path(__file__).resolve().parent
 REPOSITORY = HERE.parent.parent
 BUILD = REPOSITORY / ".build" / "apple"
 
-# The standard library's interface is specific to an architecture, so the Apple target uses the host's.
 HOST_ARCHITECTURE = platform.machine()
-APPLE_ARCHITECTURE = HOST_ARCHITECTURE.replace("aarch64", "arm64")
+APPLE_ARCHITECTURE = "arm64"
 
 
 class Failure(Exception):

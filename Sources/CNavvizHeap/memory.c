@@ -1,7 +1,6 @@
 #define _GNU_SOURCE
 #include "CNavvizHeap.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 
 #if __APPLE__
@@ -94,11 +93,6 @@ bool navviz_read(uintptr_t address, void *buffer, size_t length) {
 bool navviz_can_read(void) {
   char source = 1, copy = 0;
   return navviz_read((uintptr_t)&source, &copy, 1) && copy == source;
-}
-
-bool navviz_is_in_image(uintptr_t address) {
-  Dl_info info;
-  return dladdr((const void *)address, &info) != 0;
 }
 
 static int compare_words(const void *left, const void *right) {

@@ -1,8 +1,7 @@
 // Tells what a heap block is, and how many references it has, without calling into it.
 #define _GNU_SOURCE
+#include "imports.h"
 #include "platform.h"
-
-#include <dlfcn.h>
 
 // MARK: Reference counts
 
@@ -41,7 +40,6 @@ static NavvizCounts native_counts(uintptr_t object, uint64_t bits) {
 }
 
 #if __APPLE__
-extern const uintptr_t objc_debug_isa_class_mask;
 extern const void *objc_lookUpClass(const char *name);
 
 bool navviz_has_foreign_base(uintptr_t metadata) {
@@ -50,20 +48,10 @@ bool navviz_has_foreign_base(uintptr_t metadata) {
   return !navviz_read(metadata + CLASS_FLAGS, &flags, sizeof flags) || !(flags & USES_SWIFT_REFCOUNTING);
 }
 
-// The count is `extra_rc`, in the top bits of the first word (objc4's isa.h). The bit below says that a table has more.
-static NavvizCounts foreign_counts(uintptr_t object, uintptr_t isa) {
-  bool has_count = isa & 1;
-  int shift = objc_debug_isa_class_mask >> 36 ? 56 : 45;
-  bool is_exact = has_count && !(isa >> (shift - 1) & 1);
-  size_t strong = is_exact ? isa >> shift : 0;
-  // Weak and unowned references to such an object are not counted in it.
-  return (NavvizCounts){!is_exact || strong > 0, strong, true, object};
-}
-
 static NavvizForeignKind foundation_kind(uintptr_t type) {
   static const void *timer, *observer;
-  if (!timer) timer = objc_lookUpClass("__NSCFTimer");
-  if (!observer) observer = objc_lookUpClass("__NSObserver");
+  if (!timer) timer = CALL_OR(NULL, objc_lookUpClass, "__NSCFTimer");
+  if (!observer) observer = CALL_OR(NULL, objc_lookUpClass, "__NSObserver");
   if (type == (uintptr_t)timer) return NavvizForeignKindTimer;
   return type == (uintptr_t)observer ? NavvizForeignKindObserver : NavvizForeignKindOther;
 }
@@ -85,7 +73,7 @@ NavvizCounts navviz_counts(uintptr_t object, bool isClassInstance) {
   if (!navviz_read(object, &header, sizeof header)) return (NavvizCounts){0};
 #if __APPLE__
   if (isClassInstance && navviz_has_foreign_base(navviz_declared_class(navviz_mask_isa(header.metadata)))) {
-    return foreign_counts(object, header.metadata);
+    return navviz_apple_counts(object, header.metadata, navviz_class_mask());
   }
 #else
   (void)isClassInstance;
@@ -127,3 +115,8 @@ static uintptr_t debug_variable(const char *name) {
 uintptr_t navviz_task_type(void) { return debug_variable("_swift_concurrency_debug_asyncTaskMetadata"); }
 
 uintptr_t navviz_task_slab_type(void) { return debug_variable("_swift_concurrency_debug_asyncTaskSlabMetadata"); }
+
+bool navviz_has_priority_escalation(void) {
+  const bool *variable = dlsym(RTLD_DEFAULT, "_swift_concurrency_debug_supportsPriorityEscalation");
+  return variable && *variable;
+}

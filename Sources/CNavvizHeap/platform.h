@@ -1,4 +1,4 @@
-// What a search of the whole heap needs from a platform. blocks_glibc.c, blocks_darwin.c and symbols.c provide it.
+// What a search of the whole heap needs from a platform. blocks_glibc.c, blocks_darwin.c and images.c provide it.
 #ifndef NAVVIZ_PLATFORM_H
 #define NAVVIZ_PLATFORM_H
 
@@ -32,5 +32,7 @@ bool navviz_list_malloc_blocks(PageList *blocks, bool *is_complete);
 void navviz_list_writable_segments(uintptr_t image, PageList *blocks);
 // An address in libdispatch, or zero if that is not a library of its own.
 uintptr_t navviz_dispatch_image(void);
+// The bits of an Objective-C object's first word that are its class. Only Apple's platforms define this.
+uintptr_t navviz_class_mask(void);
 
 #endif

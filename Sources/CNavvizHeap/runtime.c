@@ -1,4 +1,7 @@
-#include "CNavvizHeap.h"
+#include "imports.h"
+#include "platform.h"
+
+#include <string.h>
 
 #define SWIFT_CALL __attribute__((swiftcall))
 
@@ -8,6 +11,9 @@ extern SWIFT_CALL uintptr_t swift_getTypeByMangledNameInContext(uintptr_t name, 
                                                                 uintptr_t arguments);
 extern SWIFT_CALL uintptr_t swift_getTypeByMangledNameInEnvironment(uintptr_t name, size_t length,
                                                                     const void *environment, const void *arguments);
+extern char *swift_demangle(const char *name, size_t length, char *buffer, size_t *size, uint32_t flags);
+
+char *navviz_demangle(const char *symbol) { return CALL_OR(NULL, swift_demangle, symbol, strlen(symbol), NULL, NULL, 0); }
 
 #if __APPLE__
 extern const uintptr_t objc_debug_isa_class_mask;
@@ -17,12 +23,14 @@ extern void objc_destroyWeak(const void **location);
 // Class metadata starts with an Objective-C class, three words longer, whose last word marks a Swift class.
 enum { CLASS_PREFIX = 40 };
 
-uintptr_t navviz_mask_isa(uintptr_t word) { return word & 1 ? word & objc_debug_isa_class_mask : word; }
-
-uintptr_t navviz_mask_reference(uintptr_t word) {
-  bool is_tagged = word >> 63 || word & 1;
-  return is_tagged ? 0 : word & 0x00007ffffffffff8;
+uintptr_t navviz_class_mask(void) {
+  const uintptr_t *mask = IMPORTED(objc_debug_isa_class_mask);
+  return mask ? *mask : 0;
 }
+
+uintptr_t navviz_mask_isa(uintptr_t word) { return navviz_apple_class(word, navviz_class_mask()); }
+uintptr_t navviz_mask_reference(uintptr_t word) { return navviz_apple_reference(word); }
+uintptr_t navviz_address_in(uintptr_t word) { return navviz_apple_address_in(word); }
 
 static bool is_swift_class(uintptr_t metadata) {
   uintptr_t data = 0;
@@ -48,8 +56,8 @@ uintptr_t navviz_unowned_target(uintptr_t word) {
 
 bool navviz_is_deallocating(const void *object) {
   const void *weak = NULL;
-  bool is_refused = objc_initWeakOrNil(&weak, object) == NULL;
-  objc_destroyWeak(&weak);
+  bool is_refused = CALL_OR(NULL, objc_initWeakOrNil, &weak, object) == NULL;
+  CALL_OR((void)0, objc_destroyWeak, &weak);
   return is_refused;
 }
 #else
@@ -59,6 +67,7 @@ enum { CLASS_PREFIX = 16 };
 
 uintptr_t navviz_mask_isa(uintptr_t word) { return word; }
 uintptr_t navviz_mask_reference(uintptr_t word) { return word & 0x00fffffffffffff8; }
+uintptr_t navviz_address_in(uintptr_t word) { return navviz_mask_reference(word); }
 static bool is_swift_class(uintptr_t metadata) { return metadata != 0; }
 bool navviz_is_root_or_foreign(uintptr_t superclass) { return superclass == 0; }
 uintptr_t navviz_declared_class(uintptr_t metadata) { return metadata; }
@@ -85,19 +94,19 @@ uintptr_t navviz_class_descriptor(uintptr_t metadata) {
   return navviz_read(address, &descriptor, sizeof descriptor) ? descriptor : 0;
 }
 
-intptr_t navviz_field_count(uintptr_t metadata) { return swift_reflectionMirror_recursiveCount(metadata); }
+intptr_t navviz_field_count(uintptr_t metadata) { return CALL_OR(0, swift_reflectionMirror_recursiveCount, metadata); }
 
 intptr_t navviz_field_offset(uintptr_t metadata, intptr_t index) {
-  return swift_reflectionMirror_recursiveChildOffset(metadata, index);
+  return CALL_OR(0, swift_reflectionMirror_recursiveChildOffset, metadata, index);
 }
 
 uintptr_t navviz_type_in_context(uintptr_t name, size_t length, uintptr_t descriptor, uintptr_t arguments) {
-  return swift_getTypeByMangledNameInContext(name, length, descriptor, arguments);
+  return CALL_OR(0, swift_getTypeByMangledNameInContext, name, length, descriptor, arguments);
 }
 
 uintptr_t navviz_type_in_environment(uintptr_t name, size_t length, const void *environment,
                                      const uintptr_t *arguments) {
-  return swift_getTypeByMangledNameInEnvironment(name, length, environment, arguments);
+  return CALL_OR(0, swift_getTypeByMangledNameInEnvironment, name, length, environment, arguments);
 }
 
 typedef struct {
@@ -128,8 +137,8 @@ bool navviz_has_open_access(void) {
   enum { TRACKED_READ = 0x20 };
   char unused = 0;
   Access record = {0};
-  swift_beginAccess(&unused, &record, TRACKED_READ, NULL);
+  CALL_OR((void)0, swift_beginAccess, &unused, &record, TRACKED_READ, NULL);
   bool has_next = record.next_and_action > 1;
-  swift_endAccess(&record);
+  CALL_OR((void)0, swift_endAccess, &record);
   return has_next;
 }

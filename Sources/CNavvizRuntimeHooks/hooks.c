@@ -116,14 +116,18 @@ static void note_birth(const uintptr_t *type, void *object, uint32_t time) {
   if (slot && !LOAD(*slot)) STORE(*slot, (uintptr_t)type);
 }
 
+void navviz_record_allocation(const uintptr_t *type, void *object, size_t size) {
+  uint32_t time = LOAD(now);
+  if (time && navviz_is_class(type)) note_birth(type, object, time);
+  if (LOAD(navviz_finder_count) && navviz_is_class(type)) navviz_report_instance((uintptr_t)type, object, size);
+}
+
 HOOK void *swift_allocObject(const uintptr_t *type, size_t size, size_t alignment_mask) {
   FIND_ORIGINAL(swift_allocObject);
   if (LOAD(listener_count)) report_access(NavvizAccessAllocation, CALLER, NULL);
   void *object = original(type, size, alignment_mask);
-  uint32_t time = LOAD(now);
-  if (time && navviz_is_class(type)) note_birth(type, object, time);
 #ifndef __APPLE__
-  if (LOAD(navviz_finder_count) && navviz_is_class(type)) navviz_report_instance((uintptr_t)type, object, size);
+  navviz_record_allocation(type, object, size);
 #endif
   return object;
 }
@@ -132,7 +136,12 @@ HOOK void *swift_allocObject(const uintptr_t *type, size_t size, size_t alignmen
 
 #ifdef __APPLE__
 extern long CFGetRetainCount(const void *object);
-size_t navviz_owner_count(const void *object) { return (size_t)CFGetRetainCount(object); }
+
+size_t navviz_owner_count(const void *object) {
+  static __typeof__(CFGetRetainCount) *cached;
+  if (!LOAD(cached)) STORE(cached, LOOK_UP(CFGetRetainCount));
+  return LOAD(cached) ? (size_t)LOAD(cached)(object) : 0;
+}
 #else
 extern size_t swift_retainCount(const void *object);
 size_t navviz_owner_count(const void *object) { return swift_retainCount(object); }

@@ -14,6 +14,11 @@
   __typeof__(name) *original = LOAD(cached); \
   if (!original) STORE(cached, original = (__typeof__(name) *)dlsym(RTLD_NEXT, #name))
 
+// A runtime's function that is not hooked. Xcode may link this target as a framework that has no runtime on its link line.
+#define LOOK_UP(name) ((__typeof__(name) *)dlsym(RTLD_DEFAULT, #name))
+
+// Dates a new object, and reports it if it is an instance that is wanted.
+void navviz_record_allocation(const uintptr_t *type, void *object, size_t size);
 // Passes a new instance of a class to the listener, if that wants it. A size of zero means that it is zeroed already.
 void navviz_report_instance(uintptr_t type, void *object, size_t size);
 extern int navviz_finder_count;

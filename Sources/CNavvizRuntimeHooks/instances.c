@@ -39,7 +39,7 @@ static void *(*allocate_objc_object)(const uintptr_t *, void *, void *);
 
 static void *allocate(const uintptr_t *type, size_t size, size_t alignment_mask) {
   void *object = allocate_swift_object(type, size, alignment_mask);
-  if (LOAD(navviz_finder_count) && navviz_is_class(type)) navviz_report_instance((uintptr_t)type, object, size);
+  navviz_record_allocation(type, object, size);
   return object;
 }
 
@@ -47,7 +47,7 @@ static void *allocate(const uintptr_t *type, size_t size, size_t alignment_mask)
 static void *allocate_with_zone(const uintptr_t *type, void *selector, void *zone) {
   enum { DATA_WORD = 4, IS_SWIFT = 3 };
   void *object = allocate_objc_object(type, selector, zone);
-  if (object && LOAD(navviz_finder_count) && type[DATA_WORD] & IS_SWIFT) navviz_report_instance((uintptr_t)type, object, 0);
+  if (object && type[DATA_WORD] & IS_SWIFT) navviz_record_allocation(type, object, 0);
   return object;
 }
 
@@ -61,9 +61,10 @@ static void hook_allocators(void) {
     allocate_swift_object = *pointer;
     __atomic_store_n(pointer, allocate, __ATOMIC_RELEASE);
   }
-  void *method = class_getClassMethod(objc_getClass("NSObject"), sel_registerName("allocWithZone:"));
-  allocate_objc_object = method_getImplementation(method);
-  method_setImplementation(method, allocate_with_zone);
+  void *root = LOOK_UP(objc_getClass)("NSObject");
+  void *method = LOOK_UP(class_getClassMethod)(root, LOOK_UP(sel_registerName)("allocWithZone:"));
+  allocate_objc_object = LOOK_UP(method_getImplementation)(method);
+  LOOK_UP(method_setImplementation)(method, allocate_with_zone);
 }
 #else
 static void hook_allocators(void) {}

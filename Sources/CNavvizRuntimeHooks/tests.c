@@ -15,6 +15,8 @@ static void (*wrapper)(void *);
 
 void navviz_set_test_wrapper(void (*wrap)(void *)) { STORE(wrapper, wrap); }
 
+bool navviz_can_wrap_tests(void) { return dlsym(RTLD_NEXT, STORE_SYMBOL) != NULL; }
+
 HOOK Store store_test __asm__(SYMBOL_PREFIX STORE_SYMBOL);
 
 __attribute__((swiftcall)) bool store_test(void *function, void *context, void *generator, const void *type) {

@@ -5,9 +5,6 @@ extension Navviz {
   @inlinable
   package static var isRecording: Bool { navviz_current_sink() != nil }
 
-  /// Whether this module is built without optimisation, as the app that links it then is.
-  package static var isDebugBuild: Bool { _isDebugAssertConfiguration() }
-
   /// Tracks a coordinator that has no call site worth showing.
   @inlinable
   package static func created(_ coordinator: AnyObject) {

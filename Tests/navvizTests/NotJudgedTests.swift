@@ -28,7 +28,7 @@ struct NotJudgedTests {
     if way == .timeout || way == .unreadable { app.end(survivors: "Child") } else { app.end() }
     if way == .timeout { app.test.steps[app.test.steps.count - 1].isSettled = false }
     let gaps: [Way?: TestRecord.Gap] = [
-      .unreadable: .unreadableMemory, .replayError: .replayError, .noBackOut: .skippedBackOut,
+      .unreadable: .failed(.memory), .replayError: .replayError, .noBackOut: .skippedBackOut,
     ]
     app.test.gaps = gaps[way].map { [$0] } ?? []
     return Trace(tests: [app.test])

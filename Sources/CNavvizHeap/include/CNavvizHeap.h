@@ -14,9 +14,6 @@ bool navviz_read_regions(const struct iovec *_Nonnull regions, size_t count, cha
 // False if the kernel refuses every way to copy memory.
 bool navviz_can_read(void);
 
-// Whether an address lies in a loaded executable or library.
-bool navviz_is_in_image(uintptr_t address);
-
 // Counts and sums the first words of some elements, up to one that is not among the sorted words. It is here because
 // tests are built without optimisation, which costs a loop in C far less than one in Swift.
 typedef struct {
@@ -59,6 +56,9 @@ typedef struct {
   uintptr_t base;
 } NavvizImage;
 
+bool navviz_is_in_image(uintptr_t address);
+// Makes a library known that the system's loader has not mapped.
+void navviz_add_mach_o_image(uintptr_t header, const char *_Nonnull path);
 // The path is null for an address that lies in no image.
 NavvizImage navviz_image_at(uintptr_t address);
 // The mangled name of the function or variable at an address, local ones included. Null in a stripped image.
@@ -69,7 +69,7 @@ char *_Nullable navviz_demangle(const char *_Nonnull symbol);
 typedef struct {
   const char *_Nonnull name;
   uintptr_t address;
-  // Zero where the symbol table has no sizes.
+  // Where the symbol table has no sizes, the room up to the next symbol or to the end of the section.
   size_t size;
 } NavvizSymbol;
 
@@ -133,6 +133,7 @@ bool navviz_is_in_dispatch(uintptr_t address);
 // The first word of a task, and of a slab of its frames. Zero if the runtime does not say.
 uintptr_t navviz_task_type(void);
 uintptr_t navviz_task_slab_type(void);
+bool navviz_has_priority_escalation(void);
 
 // MARK: Call stacks
 
@@ -151,6 +152,8 @@ size_t navviz_call_stack(NavvizFrame *_Nonnull frames, size_t capacity);
 // The metadata that an object's first word names, and the address that a reference holds, without their tag bits.
 uintptr_t navviz_mask_isa(uintptr_t word);
 uintptr_t navviz_mask_reference(uintptr_t word);
+// The address in a word of unknown type, which may be an enum.
+uintptr_t navviz_address_in(uintptr_t word);
 
 // The address that an `unowned` reference stands for.
 uintptr_t navviz_unowned_target(uintptr_t word);
@@ -176,5 +179,15 @@ unsigned navviz_project_enum(uintptr_t metadata, void *_Nonnull value, unsigned 
 
 // Whether this thread is in the middle of reading or changing a property.
 bool navviz_has_open_access(void);
+
+// MARK: Words as Apple's platforms read them
+
+uintptr_t navviz_apple_class(uintptr_t isa, uintptr_t class_mask);
+uintptr_t navviz_apple_address_in(uintptr_t word);
+// Zero for a tagged pointer, which is no address.
+uintptr_t navviz_apple_reference(uintptr_t word);
+NavvizCounts navviz_apple_counts(uintptr_t object, uintptr_t isa, uintptr_t class_mask);
+// `status` is the first word of a task's `ActiveTaskStatus`.
+bool navviz_is_task_running(uint64_t status, bool has_priority_escalation);
 
 #endif

@@ -57,6 +57,7 @@ open class UIAlertController: UIViewController {
   open func addTextField(configurationHandler: ((UITextField) -> Void)? = nil) {
     let field = UITextField()
     textFields = (textFields ?? []) + [field]
+    if UIKitEmulation.systemObjects.isEnabled { addChild(_UITextFieldHost.makeAndKeep()) }
     configurationHandler?(field)
   }
 }

@@ -15,6 +15,8 @@ package enum UIKitEmulation: String, CaseIterable, Sendable {
   case zeroedWeakReferences = "zeroing"
   /// The heap reader cannot see into views, bar items and actions, which are Objective-C objects in UIKit.
   case opaqueViews = "opaque"
+  /// An alert with a text field has a private child, and the system keeps the last such child.
+  case systemObjects = "system"
 
   private static let variable: String = "NAVVIZ_EMULATE"
 

@@ -21,7 +21,9 @@ struct LeakList {
       if seen.insert(culprit.state).inserted || !replay.isRunningApp { addSurvivor(culprit) }
     }
     let listed: Set<ObjectID> = Set(leaks.map(\.object))
-    leaks += judge.growth.culprits.filter { !listed.contains($0.state.object.id) }.map { Leak($0, in: test) }
+    // Every flow seems unused if no screen was heard of.
+    let piles: [Culprit] = replay.failedMechanisms.contains(.swizzles) ? [] : judge.growth.culprits
+    leaks += piles.filter { !listed.contains($0.state.object.id) }.map { Leak($0, in: test) }
     guard !leaks.isEmpty else { return }
 
     leaks = leaks.enumerated().sorted { ($0.element.step, $0.offset) < ($1.element.step, $1.offset) }.map(\.element)

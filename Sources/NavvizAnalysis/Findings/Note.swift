@@ -12,6 +12,8 @@ package struct Note: Equatable, Sendable {
     case uncalledCompletion = "uncalled-completion"
     case unseenEnd = "unseen-end"
     case noHook = "no-hook"
+    case selfTest = "self-test"
+    case heldBySystem = "held-by-system"
     case noHeap = "no-heap"
     case replayError = "replay-error"
     case noBackOut = "no-back-out"

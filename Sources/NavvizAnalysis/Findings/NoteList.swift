@@ -103,7 +103,7 @@ struct NoteList {
     // A test whose coordinators are all stated needs no discovery.
     let coordinators: [ReplayedObject] = replay.graph.objects.filter(\.isCoordinator)
     let isStated: Bool = !coordinators.isEmpty && coordinators.allSatisfy { $0.discoveryReason == nil }
-    for gap in test.gaps where gap != .noDiscovery || !isStated {
+    for gap in test.gaps where gap != .failed(.discovery) || !isStated {
       add(gap.note.kind, isUndecided: gap.note.isUndecided, gap.note.message)
     }
     if test.outcome == .crashed {
@@ -122,11 +122,10 @@ struct NoteList {
 extension TestRecord.Gap {
   fileprivate var note: (kind: Note.Kind, isUndecided: Bool, message: String) {
     switch self {
-    case .unreadableMemory:
+    case .failed(let mechanism):
       (
-        .unreadable, true,
-        "The system refused to let navviz read the app's memory, so no holder was seen. Run the tests outside the sandbox, "
-          + "or record with --no-heap."
+        mechanism.noteKind, mechanism.hidesLeaks,
+        "navviz could not \(mechanism.ability) here, so \(mechanism.loss). \(mechanism.nextStep)"
       )
     case .replayError:
       (
@@ -134,14 +133,6 @@ extension TestRecord.Gap {
         "The explorer could not repeat a way that it had found, so it left states out. The app must behave the same each "
           + "time that it is built."
       )
-    case .noDiscovery:
-      (
-        .noHook, true,
-        "navviz's hook on allocation does not work here, so a coordinator was found only if it showed a screen. Call "
-          + "Navviz.track(coordinator: self) in the initializer of each."
-      )
-    case .noTrait:
-      (.noHook, false, "navviz could not tell when this test ended. Add the trait .navviz to its suite.")
     case .skippedBackOut:
       (.noBackOut, false, "--back-out did nothing here: a Swift Testing test needs the .navviz trait for it.")
     case .unfinishedBackOut:
@@ -180,7 +171,8 @@ extension Doubt {
     case .noScreenOfItsOwn: .noScreen
     case .wentWithOwner, .neverJudged: .cutShort
     case .heldByTestDouble: .heldByTest
-    case .unreadTestCase, .unreadableMemory: .limit
+    case .heldBySystem: .heldBySystem
+    case .unreadTestCase, .failedSelfTest: .limit
     }
   }
 }

@@ -42,6 +42,7 @@ extension Leak {
     let name: String =
       switch outside.kind {
       case .sleepingTask: "a sleeping task"
+      case .system: place
       case .cycle where keeper?.foldedName != nil: (isCapture ? "a closure in " : "") + place
       case .cycle: "closures or objects that hold one another"
       default: KnownHolder(start: outside.kind)?.row.name("") ?? advice.links[0].holderName

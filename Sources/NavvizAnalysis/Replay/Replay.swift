@@ -28,7 +28,7 @@ final class Replay {
   let lacksCallStacks: Bool
   /// False also for a version 1 trace, whose verdicts do not count as guesses.
   let hasCallStacks: Bool
-  let isMemoryUnreadable: Bool
+  let failedMechanisms: Set<Mechanism>
   let isRunningApp: Bool
   let source: SourceFacts
   /// Whether the recorder saw the test's body end, and so could have kept the app for its grace period.
@@ -49,7 +49,7 @@ final class Replay {
   init(of test: TestRecord) {
     lacksCallStacks = test.callStacks == .optimised || test.callStacks == .stripped
     hasCallStacks = test.callStacks == .read
-    isMemoryUnreadable = test.gaps.contains(.unreadableMemory)
+    failedMechanisms = test.failedMechanisms
     isRunningApp = test.isRunningApp
     source = test.source
     hasBodyEnd = test.steps.contains { $0.action == .bodyEnd }

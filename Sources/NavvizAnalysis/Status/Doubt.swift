@@ -16,8 +16,9 @@ package enum Doubt: CaseIterable, Sendable {
   case noScreenOfItsOwn
   case wentWithOwner
   case heldByTestDouble
+  case heldBySystem
+  case failedSelfTest
   case unreadTestCase
-  case unreadableMemory
   case neverJudged
 
   var reason: String {
@@ -34,7 +35,8 @@ package enum Doubt: CaseIterable, Sendable {
     case .wentWithOwner: "it went with its app or its parent, before its grace period was over"
     case .heldByTestDouble: "an object that the test made holds it, which may be a spy or a service of the app"
     case .unreadTestCase: "the test case may hold it, and its properties were not all read"
-    case .unreadableMemory: "its holder could not be read"
+    case .heldBySystem: "only objects of the system hold it, which may keep it for a while or for good"
+    case .failedSelfTest: "a part of navviz that its verdict needs does not work here"
     case .neverJudged: "the recording ended before it was judged"
     }
   }
@@ -54,7 +56,8 @@ package enum Doubt: CaseIterable, Sendable {
     case .wentWithOwner: "Keep those until the test's body ends, or for the grace period."
     case .heldByTestDouble: "Have a spy hold it weakly, or state the spy with Navviz.track(mockRouter:showing:)."
     case .unreadTestCase: "Record without --no-heap."
-    case .unreadableMemory: "Run the tests outside the sandbox."
+    case .heldBySystem: "If you handed it to the system, take it back. If not, there is nothing to mend."
+    case .failedSelfTest: "Run `navviz doctor` with the same command."
     case .neverJudged: "Let the test or the app run on for the grace period, or shorten that with --grace."
     }
   }
@@ -86,8 +89,11 @@ package enum Doubt: CaseIterable, Sendable {
       return evidence.isInTestDouble && !evidence.hasHolderInApp
     case .unreadTestCase:
       return !hasKnownHolder && evidence.isTestCaseUnread && !evidence.isInCycle
-    case .unreadableMemory:
-      return !hasKnownHolder && evidence.isMemoryUnreadable
+    case .heldBySystem:
+      return evidence.isHeldOnlyBySystem
+    case .failedSelfTest:
+      if evidence.failedMechanisms.contains(.swizzles) { return true }
+      return !evidence.failedMechanisms.isDisjoint(with: Mechanism.ofHolders) && !evidence.hasHolderInApp
     case .neverJudged:
       return evidence.hasRecordingEnded && (!hasKnownHolder || evidence.isInRunningApp)
     }

@@ -8,7 +8,6 @@ final class Evidence {
   private static let tokenWords: [String] = ["cancel", "dispos", "token", "unsubscribe"]
 
   let survivor: Survivor
-  let isMemoryUnreadable: Bool
   var hasRecordingEnded: Bool = false
   private let survivors: SurvivorList
   private let guesses: GuessTracker
@@ -20,7 +19,6 @@ final class Evidence {
     self.survivors = survivors
     self.guesses = guesses
     self.replay = replay
-    isMemoryUnreadable = replay.isMemoryUnreadable
   }
 
   var status: Status {
@@ -29,6 +27,7 @@ final class Evidence {
     return .overdue(since: survivor.exit?.step ?? survivor.since)
   }
 
+  var failedMechanisms: Set<Mechanism> { replay.failedMechanisms }
   var isInRunningApp: Bool { replay.isRunningApp }
   var isAfterTeardown: Bool { replay.step.phase == .teardown }
 
@@ -80,7 +79,7 @@ final class Evidence {
   /// Whether anything of the app holds it, whatever the test holds besides.
   var hasHolderInApp: Bool {
     let isHeldFromOutside: Bool = object.outsideHolders.contains {
-      $0.isCertain && $0.kind != .invalidTimer && !survivors.testCode.holds(by: $0.path)
+      $0.isCertain && $0.kind != .invalidTimer && $0.kind != .system && !survivors.testCode.holds(by: $0.path)
     }
     return survivor.hold != nil || isInCycle || isHeldFromOutside
   }
@@ -94,6 +93,12 @@ final class Evidence {
   var isHeldOnlyByInvalidTimer: Bool {
     guard object.likeliestOutsideHolder?.kind == .invalidTimer else { return false }
     return cycle?.hops.isThroughFoundation != false
+  }
+
+  /// A display link or the like is the system's too, but the app has handed it the object and must take that back.
+  var isHeldOnlyBySystem: Bool {
+    guard let holder = object.likeliestOutsideHolder, holder.kind == .system, !hasHolderInApp else { return false }
+    return KnownHolder(insides: holder.path).map(KnownHolder.withUnreadableTarget.contains) != true
   }
 
   /// Whether the screen, or a container around it, is in a property that was not just set to show it.

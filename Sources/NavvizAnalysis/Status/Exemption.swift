@@ -16,6 +16,7 @@ package enum Exemption: CaseIterable, Sendable {
   case constantProperty
   case partOfRouter
   case hiddenWindow
+  case madeBySystem
   case sharedModel
   case olderModel
   case cachedModel
@@ -42,6 +43,7 @@ package enum Exemption: CaseIterable, Sendable {
     case .constantProperty: "it is in a `let` or `lazy` property of something in use"
     case .partOfRouter: "its router has had it since its initializer"
     case .hiddenWindow: "its window is only hidden, and the app keeps that window"
+    case .madeBySystem: "the system made it for itself"
     case .sharedModel: "something else that is alive uses it"
     case .olderModel: "the app had it before its screen"
     case .cachedModel: "a collection keeps it, and no more like it have piled up"
@@ -55,7 +57,9 @@ package enum Exemption: CaseIterable, Sendable {
   }
 
   /// Whether the object is kept on purpose, so that what it holds is kept on purpose too.
-  var coversWhatItHolds: Bool { ![.partOfExcused, .notShownYet, .heldBySpy, .partOfLibrary].contains(self) }
+  var coversWhatItHolds: Bool {
+    ![.partOfExcused, .notShownYet, .heldBySpy, .partOfLibrary, .madeBySystem].contains(self)
+  }
 
   func applies(to evidence: Evidence) -> Bool {
     let survivor: Survivor = evidence.survivor
@@ -95,6 +99,8 @@ package enum Exemption: CaseIterable, Sendable {
     case .hiddenWindow:
       let isInProperty: Bool = survivor.hold?.hops.contains(where: \.isAppCollection) == false
       return survivor.isScreen && survivor.exit?.wasHidden == true && isInProperty
+    case .madeBySystem:
+      return state.object.wasMadeBySystem
     case .sharedModel:
       return survivor.isModel && (evidence.isUsedByLiveScreen || evidence.modelPaths.contains(where: \.isPlain))
     case .olderModel:

@@ -77,7 +77,8 @@ package struct Outcome {
         "Recorded with --no-heap: only childCoordinators is seen. Other holders, cycles, early releases and the "
           + "links between screens and coordinators are not.")
     }
-    let builds = Set(report.verdicts.compactMap(\.test.callStacks))
+    let builds = Set(
+      report.verdicts.map(\.test).filter { !$0.gaps.contains(.failed(.callStacks)) }.compactMap(\.callStacks))
     for build in [TestRecord.CallStacks.optimised, .stripped] where builds.contains(build) {
       remarks.append(
         "The build is \(build.rawValue), so call stacks did not show who made each screen\(build == .stripped ? ", or where" : ""). "

@@ -18,6 +18,8 @@ package struct FieldHop: Hashable, Sendable {
   package var isInTypeEraser: Bool = false
   /// The module of the declaring type. Empty for a closure.
   package var module: String = ""
+  /// Whether the system declares the field.
+  var isOfSystem: Bool = false
   /// The declaring type with its module and enclosing types, which is the same in every run. Empty for a closure.
   package var qualifiedDeclaringType: String = ""
   /// For a closure, the address of its function and of each closure that it wraps, outermost first. They differ from

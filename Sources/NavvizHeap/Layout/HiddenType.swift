@@ -12,7 +12,7 @@ struct HiddenType {
   /// The system's types are left unread. A walk from any object that keeps the notification center in a property would
   /// otherwise reach every observer.
   init?(of field: Metadata.Field, declaredBy declarer: Metadata, table: LayoutTable) {
-    guard !Modules.isSystem(declarer.module),
+    guard declarer.author != .system,
       let words: [Substring] = CodeLocation(field.typeName.address)?.symbol?.split(separator: " "),
       words.count == 3, words[0] == "get_type_metadata", let text: String = CodeLocation.demangle("$s\(words[1])D")
     else { return nil }

@@ -11,10 +11,12 @@ final class LayoutTable {
   let emptyPath: HeapPath = HeapPath(canGrow: true)
   private var values: [Metadata: [Slot]] = [:]
   private var objects: [UInt: ObjectLayout] = [:]
-  private var checkedTypes: [UInt: Metadata] = [:]
+  private var checkedTypes: [UInt: Metadata?] = [:]
   var classNames: [Metadata: ClassNames?] = [:]
   var recordingClasses: [Metadata: Bool] = [:]
-  let symbols: SymbolLists = SymbolLists()
+  let symbols = SymbolLists()
+  /// Nil where there is no Objective-C runtime.
+  var objectiveC: ObjectiveCClasses? = ObjectiveCClasses()
   private let skippedTypes: Set<Metadata>
   private let distantTypes: Set<Metadata>
   private let unknownLayout: ObjectLayout = ObjectLayout(.unknown)
@@ -34,7 +36,9 @@ final class LayoutTable {
   func checkedType(_ address: UInt) -> Metadata? {
     if let known = checkedTypes[address] { return known }
     let type = Metadata(checking: address)
-    checkedTypes[address] = type
+    // A class written in Objective-C fails the check each time, at the cost of several calls to the kernel. A word
+    // outside every image may become a type's address later.
+    if type != nil || navviz_is_in_image(address) { checkedTypes[address] = .some(type) }
     return type
   }
 
@@ -45,8 +49,6 @@ final class LayoutTable {
     let type = checkedType(navviz_declared_class(address))
     let layout = type.map(makeObjectLayout)
     if let type, type.kind == .class, let names = names(ofClass: type), names.isInApp { layout?.appClass = names }
-    // A class written in Objective-C fails the check each time, at the cost of several calls to the kernel. Any other
-    // word that fails it may become a type's address later.
     if layout != nil || navviz_is_in_image(address) { objects[address] = layout ?? unknownLayout }
     return layout ?? unknownLayout
   }
@@ -168,6 +170,7 @@ final class LayoutTable {
     let isTypeEraser = declarer == type && firstIndex == 0 && fields.allSatisfy { isConstantClosure($0, of: declarer) }
     let qualifiedName: String = hasHops ? declarer.qualifiedName : ""
     let module: String = declarer.module
+    let isOfSystem: Bool = declarer.author == .system
     let declared = fields.enumerated().flatMap { index, field -> [Slot] in
       if field.name == "$defaultActor" { return [] }
       var inner = field.typeName.ownership.map { [Slot($0 == .weak ? .weak : .unowned)] }
@@ -185,7 +188,7 @@ final class LayoutTable {
       let hop = FieldHop(
         type: type.name, declaringType: declarer.name, field: name,
         isVariable: field.isVariable && !field.name.hasPrefix(Self.lazyPrefix), isInline: type.kind == .struct,
-        isInTypeEraser: isTypeEraser, module: module, qualifiedDeclaringType: qualifiedName,
+        isInTypeEraser: isTypeEraser, module: module, isOfSystem: isOfSystem, qualifiedDeclaringType: qualifiedName,
         wrapper: wrapper?.rawValue)
       let offset = navviz_field_offset(type.address, firstIndex + index)
       return inner.map { $0.nested(at: offset, under: hasHops ? hop : nil) }

@@ -10,7 +10,7 @@ final class BackwardSearch {
   let graph: ReferenceGraph
   let untypedWords: UntypedWords
   private(set) var index: HeapIndex?
-  private var hasTriedIndex: Bool
+  private(set) var hasTriedIndex: Bool
   private var tasks: TaskList?
   private let taskType: UInt = navviz_task_type()
   private var queue: [HeapNode] = []
@@ -20,9 +20,13 @@ final class BackwardSearch {
   /// How many more words may be looked at. It bounds the time of a search whatever the heap is like.
   private var wordBudget: Int
 
-  /// - Parameter mayIndexHeap: If false, the search follows only the references that the graph has already.
-  init(graph: ReferenceGraph, mayIndexHeap: Bool) {
+  /// - Parameters:
+  ///   - mayIndexHeap: If false, the search follows only the references that the graph and `index` have already.
+  ///   - index: The index that another search has just made.
+  init(graph: ReferenceGraph, mayIndexHeap: Bool, index: HeapIndex? = nil) {
     self.graph = graph
+    self.index = index
+    tasks = index.map(TaskList.init)
     hasTriedIndex = !mayIndexHeap
     untypedWords = UntypedWords(table: graph.table)
     wordBudget = 10_000 + 200 * graph.targets.count
@@ -57,6 +61,7 @@ final class BackwardSearch {
     guard !hasTriedIndex else { return index }
     hasTriedIndex = true
     index = HeapIndex()
+    graph.table.objectiveC?.update()
     tasks = index.map(TaskList.init)
     return index
   }
@@ -145,9 +150,19 @@ final class BackwardSearch {
     } else if source === node {
       return nil
     }
+    switch place.hops.isEmpty ? objectiveCWord(at: offset, in: source) : .unknown {
+    case .notOwning: return nil
+    case .field(let hop): place.hops = [hop]
+    case .unknown: break
+    }
     return HeapEdge(
       source: source, hops: place.hops + FieldHop.guessedClosure(before: location), isGuess: true,
       wrapper: place.wrapper, location: location, pointee: place.pointee)
+  }
+
+  private func objectiveCWord(at offset: Int, in source: HeapNode) -> ObjectiveCClasses.Word {
+    guard let classes = graph.table.objectiveC, let header = Memory.checkedWord(source.address) else { return .unknown }
+    return classes.word(at: offset, inInstanceOf: navviz_mask_isa(header))
   }
 
   // MARK: What a block is
@@ -195,7 +210,7 @@ final class BackwardSearch {
     if graph.isTracked(node.address) { return .tracked }
     guard type.kind == .class else { return .object }
     if graph.table.isRecordingClass(type) { return .ignored }
-    let systemNames: [String] = type.lineage.filter { Modules.isSystem($0.module) }.map(\.baseName)
+    let systemNames: [String] = type.lineage.filter { $0.author == .system }.map(\.baseName)
     return systemNames.contains("Timer") ? .timer : systemNames.contains("NotificationCenter") ? .observer : .object
   }
 
@@ -210,7 +225,8 @@ final class BackwardSearch {
     // An object of libdispatch starts with its class and a count. A piece of work starts with flags, or with a class
     // of its own if it is the handler of a source.
     let isDispatch: Bool = navviz_is_in_dispatch(address) || navviz_is_in_dispatch(navviz_mask_isa(header))
-    return isDispatch ? .dispatch : .raw
+    if isDispatch { return .dispatch }
+    return graph.table.objectiveC?.class(at: navviz_mask_isa(header)).map(HeapNode.Kind.objectiveC) ?? .raw
   }
 
   /// Whether a task has a weak reference to an object, in a frame or among its closure's captures.

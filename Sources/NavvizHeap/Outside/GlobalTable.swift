@@ -22,7 +22,7 @@ final class GlobalVariable {
     let mangled: String = isObject ? original.dropLast(Self.staticObjectSuffix.count) + "ytvp" : original
     staticObject = isObject ? symbol.address + UInt(Memory.wordSize) : nil
     guard let variable = VariableSymbol(mangled), let dotted = DottedName(variable.name),
-      !Modules.isRecording(dotted.module)
+      !Author.isRecorder(module: dotted.module)
     else { return nil }
     address = symbol.address
     self.size = size
@@ -56,11 +56,8 @@ final class GlobalTable {
       let symbols: [NavvizSymbol] = ["vp", "vpZ", GlobalVariable.staticObjectSuffix].flatMap {
         table.symbols.symbols(inImageAt: image, suffix: $0)
       }
-      .sorted { $0.address < $1.address }
-      for (index, symbol) in symbols.enumerated() {
-        // Mach-O has no sizes, but a variable ends before the next one.
-        let room: Int = index + 1 < symbols.count ? Int(symbols[index + 1].address - symbol.address) : Memory.wordSize
-        let size: Int = min(symbol.size > 0 ? symbol.size : room, Self.sizeLimit)
+      for symbol in symbols {
+        let size: Int = min(symbol.size, Self.sizeLimit)
         guard Memory.checkedWords(symbol.address, size: size).contains(where: Memory.mayBeAddress) else { continue }
         let variable: GlobalVariable? = variables[symbol.address] ?? GlobalVariable(symbol, size: size, table: table)
         variables[symbol.address] = .some(variable)

@@ -28,7 +28,7 @@ final class HeapIndex {
     let locations: [UInt] = Array(unsafeUninitializedCapacity: limit) { buffer, count in
       count = buffer.baseAddress.map { navviz_heap_index_pointers(index, target, $0, limit) } ?? 0
     }
-    return locations.filter { Memory.checkedWord($0).map(navviz_mask_reference) == target }
+    return locations.filter { Memory.checkedWord($0).map(navviz_address_in) == target }
   }
 }
 

@@ -14,6 +14,8 @@ final class HeapNode {
 
     /// A class instance, a closure's context or a box.
     case object
+    /// An instance of a class that is written in Objective-C.
+    case objectiveC(ObjectiveCClasses.Class)
     /// A closure in the form that C and Objective-C use.
     case block
     /// Memory whose type is not known.
@@ -64,6 +66,16 @@ final class HeapNode {
   var isRaw: Bool { if case .raw = kind { true } else { false } }
   var isBlock: Bool { if case .block = kind { true } else { false } }
   var isIgnored: Bool { if case .ignored = kind { true } else { false } }
+
+  /// Its class, if the system declares that. The storage of a collection belongs to whoever has the collection.
+  var systemClass: (name: String, module: String)? {
+    if case .objectiveC(let found) = kind { return found.isOfSystem ? (found.name, found.module) : nil }
+    guard let type, type.kind == .class, type.author == .system, !type.isInStandardLibrary else { return nil }
+    return (type.baseName, type.module)
+  }
+
+  /// Whether it is the storage of a collection, or memory that has no type.
+  var isStorage: Bool { isRaw || type.map { $0.kind == .class && $0.isInStandardLibrary } == true }
 
   /// Whether it starts as an Objective-C object does, as against memory from `malloc` or `allocate`.
   var startsWithType: Bool { Memory.checkedWord(address).map { navviz_is_in_image(navviz_mask_isa($0)) } ?? false }

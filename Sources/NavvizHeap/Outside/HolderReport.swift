@@ -17,6 +17,7 @@ struct HolderReport {
   func holding(of target: HeapNode) -> OutsideHolding {
     guard target.counts.is_alive else { return OutsideHolding() }
     let routes: Routes = Routes(to: target)
+    if let holder = systemHolder(of: target, by: routes) { return OutsideHolding(holders: [holder]) }
     let roots: [HeapNode] = routes.nodes.filter(\.isRoot)
     let tracked: [HeapNode] = roots.filter { if case .tracked = $0.kind { true } else { false } }
     let omitted: Set<UInt> = Set(tracked.dropFirst(Self.trackedHolderLimit).map(\.address))
@@ -68,12 +69,25 @@ struct HolderReport {
     guard let kind: OutsideHolder.Kind = kind(of: root) else { return nil }
     var hops: [FieldHop] = Self.hops(of: steps)
     let isSystem: Bool = Self.ownsUncountedMemory(root)
-    if isSystem { hops = Array(hops.drop { $0.field != nil && Modules.isSystem($0.module) }) }
+    if isSystem { hops = Array(hops.drop { $0.isOfSystem }) }
     let isCertain: Bool = steps.allSatisfy { $0.edge.isCertain || isSystem && $0.destination.type == nil }
     let finder: PropertyFinder = PropertyFinder(search: search, target: target)
     return OutsideHolder(
       kind: kind, hops: hops, hasGuesses: steps.contains(where: \.edge.isGuess), isCertain: isCertain,
       property: finder.property(for: root, steps: steps))
+  }
+
+  /// The nearest object of the system, if every pointer that leads to a target lies in such an object.
+  private func systemHolder(of target: HeapNode, by routes: Routes) -> OutsideHolder? {
+    let hasUnseenOwner: Bool = !target.hasAllCandidates || target.incoming.count < target.counts.strong
+    let isAllOfSystem: Bool = routes.nodes.allSatisfy { !$0.isRoot && ($0.systemClass != nil || $0.isStorage) }
+    guard !hasUnseenOwner || target.isExplained, isAllOfSystem, routes.steps(from: target).isEmpty,
+      let nearest: HeapNode = routes.nodes.first(where: { $0.systemClass != nil }), let owner = nearest.systemClass
+    else { return nil }
+    let steps: [Routes.Step] = routes.steps(from: nearest)
+    return OutsideHolder(
+      kind: .system(type: owner.name, module: owner.module), hops: Self.hops(of: steps),
+      hasGuesses: steps.contains(where: \.edge.isGuess), isCertain: steps.allSatisfy(\.edge.isCertain))
   }
 
   private func holder(cycle: [Routes.Step], steps: [Routes.Step], isAlone: Bool) -> OutsideHolder {
@@ -152,6 +166,7 @@ struct HolderReport {
       case .dispatchBlock: "e"
       case .tracked: "f"
       case .cycle: "g"
+      case .system: "h"
       }
     return "\(name) \(holder.hops.sortKey) \(holder.property ?? "")"
   }

@@ -33,6 +33,8 @@ package struct OutsideHolder: Hashable, Sendable {
     /// Untracked objects and closures that hold one another, with the hops once round. It is listed only if no other
     /// holder is certain. If the target is in the cycle, these are the holder's hops too.
     case cycle([FieldHop])
+    /// An object of the system that nothing of the app leads to. It is listed only if nothing else holds the target.
+    case system(type: String, module: String)
     /// Another tracked object, by its address.
     case tracked(UInt)
   }
@@ -84,29 +86,42 @@ extension HeapReader {
   /// It walks forward from the globals and the targets, and indexes the whole heap only if that leaves a strong count
   /// unexplained. The caller must not hold a target strongly meanwhile, since that reference would stay unexplained.
   ///
-  /// - Parameter isTracked: Tells the objects at which a path starts, whatever holds them in turn.
-  package func outsideHolders(of targets: [UInt], isTracked: (UInt) -> Bool) -> [UInt: OutsideHolding] {
-    holders(of: targets, from: [], mayIndexHeap: true, isTracked: isTracked)
+  /// - Parameters:
+  ///   - probes: Further objects, which get entries only if the targets needed the index.
+  ///   - isTracked: Tells the objects at which a path starts, whatever holds them in turn.
+  package func outsideHolders(of targets: [UInt], probes: [UInt] = [], isTracked: (UInt) -> Bool)
+    -> [UInt: OutsideHolding]
+  {
+    guard !targets.isEmpty else { return [:] }
+    return withoutActuallyEscaping(isTracked) { isTracked in
+      let search = BackwardSearch(graph: graph(of: targets, isTracked: isTracked), mayIndexHeap: true)
+      let found: [UInt: OutsideHolding] = holdings(by: search)
+      guard search.hasTriedIndex, !probes.isEmpty else { return found }
+      let probing = BackwardSearch(graph: graph(of: probes) { _ in false }, mayIndexHeap: false, index: search.index)
+      return found.merging(holdings(by: probing)) { first, _ in first }
+    }
   }
 
   /// Finds what holds some Swift objects among the globals, some tracked objects and the small objects behind them.
   ///
   /// It never indexes the heap, so its cost does not depend on an app's data.
   package func nearbyHolders(of targets: [UInt], from tracked: Set<UInt>) -> [UInt: OutsideHolding] {
-    holders(of: targets, from: tracked.sorted(), mayIndexHeap: false, isTracked: tracked.contains)
+    guard !targets.isEmpty else { return [:] }
+    let graph: ReferenceGraph = graph(of: targets, from: tracked.sorted(), isTracked: tracked.contains)
+    return holdings(by: BackwardSearch(graph: graph, mayIndexHeap: false))
   }
 
-  private func holders(
-    of targets: [UInt], from sources: [UInt], mayIndexHeap: Bool, isTracked: (UInt) -> Bool
-  ) -> [UInt: OutsideHolding] {
-    guard !targets.isEmpty else { return [:] }
-    return withoutActuallyEscaping(isTracked) { isTracked in
-      let graph = ReferenceGraph(table: table, targets: targets, isTracked: isTracked)
-      let search = BackwardSearch(graph: graph, mayIndexHeap: mayIndexHeap)
-      graph.readForward(from: globals.variablesInUse(), and: sources, limit: .quick)
-      search.run()
-      let report = HolderReport(search: search, functionNames: functionNames)
-      return Dictionary(graph.targets.map { ($0.address, report.holding(of: $0)) }) { first, _ in first }
-    }
+  private func graph(of targets: [UInt], from sources: [UInt] = [], isTracked: @escaping (UInt) -> Bool)
+    -> ReferenceGraph
+  {
+    let graph = ReferenceGraph(table: table, targets: targets, isTracked: isTracked)
+    graph.readForward(from: globals.variablesInUse(), and: sources, limit: .quick)
+    return graph
+  }
+
+  private func holdings(by search: BackwardSearch) -> [UInt: OutsideHolding] {
+    search.run()
+    let report = HolderReport(search: search, functionNames: functionNames)
+    return Dictionary(search.graph.targets.map { ($0.address, report.holding(of: $0)) }) { first, _ in first }
   }
 }

@@ -32,7 +32,7 @@ struct PropertyFinder {
 
   private static func isObserverToken(_ node: HeapNode) -> Bool {
     guard let type: Metadata = node.type, type.kind == .class else { return false }
-    return Modules.isSystem(type.module) && type.baseName.hasSuffix("ObserverToken")
+    return type.author == .system && type.baseName.hasSuffix("ObserverToken")
   }
 
   /// The nearest come first: a task's own handle can cancel it, and a stream that it waits on cannot.
@@ -57,7 +57,7 @@ struct PropertyFinder {
   /// Whether a node is the system's own wrapper or collection. What an app's object has is not the target's property.
   private func isPartOfHandle(_ node: HeapNode, _ includesUntypedMemory: Bool) -> Bool {
     guard let type: Metadata = node.type else { return includesUntypedMemory && !node.isTask && !node.isIgnored }
-    return type.kind == .class && !node.isRoot && Modules.isSystem(type.module)
+    return type.kind == .class && !node.isRoot && type.author == .system
       && !type.lineage.contains { Self.schedulers.contains($0.baseName) }
   }
 
@@ -69,7 +69,7 @@ struct PropertyFinder {
 
   private func nodes(at address: UInt, size: Int) -> [HeapNode] {
     Memory.checkedWords(address, size: size).filter(Memory.mayBeAddress).map { word in
-      let node: HeapNode = search.graph.node(at: navviz_mask_reference(word))
+      let node: HeapNode = search.graph.node(at: navviz_address_in(word))
       search.classify(node)
       return node
     }

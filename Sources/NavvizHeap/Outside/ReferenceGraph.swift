@@ -113,7 +113,7 @@ final class ReferenceGraph: ReferenceVisitor {
     guard variable.layout == nil || global.hasUnreadableParts else { return }
     let words: [UInt] = Memory.checkedWords(variable.address, size: variable.size)
     for (index, word) in words.enumerated() where Memory.mayBeAddress(word) {
-      let target: HeapNode = node(at: navviz_mask_reference(word))
+      let target: HeapNode = node(at: navviz_address_in(word))
       guard !target.incoming.contains(where: { $0.source === global }) else { continue }
       let hops: [FieldHop] = FieldHop.guessedClosure(before: variable.address + UInt(index * Memory.wordSize))
       target.incoming.append(HeapEdge(source: global, hops: hops, isGuess: true))

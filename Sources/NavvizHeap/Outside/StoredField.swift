@@ -31,7 +31,8 @@ struct StoredField {
       guard offset > 0 else { return nil }
       let hop = FieldHop(
         type: type.name, declaringType: declarer.name, field: LayoutTable.sourceName(ofField: field.name),
-        module: declarer.module, qualifiedDeclaringType: declarer.qualifiedName, isGuessed: true)
+        module: declarer.module, isOfSystem: declarer.author == .system,
+        qualifiedDeclaringType: declarer.qualifiedName, isGuessed: true)
       let hidden: HiddenType? = table.hiddenType(of: field, declaredBy: declarer)
       return StoredField(
         hop: hop, offset: offset, pointers: pointers(in: field, of: declarer, table: table),
@@ -49,7 +50,7 @@ struct StoredField {
     if type.isInStandardLibrary, type.baseName.hasSuffix("Pointer") {
       return [Pointer(offset: 0, pointee: typedPointers.contains(type.baseName) ? type.genericArgument(0) : nil)]
     }
-    guard !Modules.isSystem(type.module) else { return [] }
+    guard type.author != .system else { return [] }
     return (type.declaredFields ?? []).enumerated().flatMap { index, inner in
       pointers(in: inner, of: type, table: table).map {
         Pointer(offset: navviz_field_offset(type.address, index) + $0.offset, pointee: $0.pointee)

@@ -9,7 +9,6 @@ struct TaskRecord {
   private static let padding: UInt = 72
   private static let status: UInt = 96
   // The flags of `ActiveTaskStatus`.
-  private static let isRunning: UInt = 0x800
   private static let isEnqueued: UInt = 0x1000
   private static let isComplete: UInt = 0x2000
   /// Where an `AsyncContext`, which starts with its parent, has the function that goes on in that parent.
@@ -19,6 +18,7 @@ struct TaskRecord {
   private static let closureAfterResultAddress: UInt = 16
   private static let closureBeforeFirstFrame: UInt = 16
   private static let frameLimit: Int = 256
+  private static let hasPriorityEscalation: Bool = navviz_has_priority_escalation()
   /// What the names of the library's functions say of a wait. A sleep and a stream use continuations themselves.
   private static let waits: [(mark: String, wait: SuspendedTask.Wait)] = [
     ("sleep", .sleep), ("Stream", .stream), ("Continuation", .continuation), ("future_wait", .otherTask),
@@ -28,7 +28,7 @@ struct TaskRecord {
   let address: UInt
 
   private var flags: UInt { Memory.checkedWord(address + Self.status) ?? Self.isComplete }
-  var isRunning: Bool { flags & Self.isRunning != 0 }
+  var isRunning: Bool { navviz_is_task_running(UInt64(flags), Self.hasPriorityEscalation) }
   var isComplete: Bool { flags & Self.isComplete != 0 }
 
   /// The addresses of its frames, innermost first.
@@ -61,7 +61,7 @@ struct TaskRecord {
     let resumeAddresses: [UInt] = ([address + Self.resumeTask] + frames.map { $0 &+ Self.resumeParent })
       .compactMap(Memory.checkedWord)
     let appIndex: Int? = resumeAddresses.firstIndex { address in
-      names.function(at: address).map { Modules.isApp($0.module) && !$0.location.isInSystemLibrary } ?? false
+      names.function(at: address).map { $0.author == .app } ?? false
     }
     let function: SourceFunction? = appIndex.flatMap { names.function(resumingAt: resumeAddresses[$0]) }
     if flags & Self.isEnqueued != 0 { return SuspendedTask(function: function, wait: .executor) }
@@ -70,6 +70,13 @@ struct TaskRecord {
     }
     let wait: SuspendedTask.Wait? = Self.waits.first { mark, _ in inner.contains { $0.range(of: mark) != nil } }?.wait
     return SuspendedTask(function: function, wait: wait ?? .unknown)
+  }
+}
+
+extension HeapReader {
+  /// Whether the task that calls this reads as running. Nil outside a task.
+  package static var seesCurrentTaskRunning: Bool? {
+    withUnsafeCurrentTask { $0.map { TaskRecord(address: unsafeBitCast($0, to: UInt.self)).isRunning } }
   }
 }
 

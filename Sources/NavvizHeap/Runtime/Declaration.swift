@@ -34,7 +34,7 @@ package struct Declaration: Hashable {
   package var name: String { Memory.string(Memory.relative(address, ABI.ContextDescriptor.name)) }
   package var module: String { Metadata.module(ofDescriptor: address) }
   /// False for the system's and navviz's own.
-  package var isInApp: Bool { Modules.isApp(module) }
+  package var isInApp: Bool { Author(ofModule: module, at: address) == .app }
   package var isProtocol: Bool { Memory.uint32(address) & ABI.ContextDescriptorFlags.kindMask == Self.protocolKind }
 
   /// The type that it is declared in.

@@ -36,7 +36,7 @@ enum Memory {
     return !words.isEmpty && navviz_read(address, &words, words.count * wordSize) ? words : []
   }
 
-  static func mayBeAddress(_ word: UInt) -> Bool { navviz_mask_reference(word) >= leastPointer }
+  static func mayBeAddress(_ word: UInt) -> Bool { navviz_address_in(word) >= leastPointer }
 
   static func aligned(_ offset: Int, to alignment: Int) -> Int { (offset + alignment - 1) & ~(alignment - 1) }
 }

@@ -64,6 +64,8 @@ struct Metadata: Hashable {
   /// The module whose source declares a nominal type.
   var module: String { Self.module(ofDescriptor: descriptor) }
 
+  var author: Author { Author(ofModule: module, at: descriptor) }
+
   static func module(ofDescriptor descriptor: UInt) -> String {
     var module = descriptor
     while module != 0, case let parent = Self.parent(of: module), parent != 0 { module = parent }

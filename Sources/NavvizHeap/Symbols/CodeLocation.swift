@@ -3,9 +3,6 @@ import Foundation
 
 /// An address in an executable or a library, with what its symbol table says of it.
 package struct CodeLocation: Hashable, Sendable {
-  /// Where the operating system and the toolchain keep their libraries.
-  private static let systemFolders: [String] = ["/usr/lib/", "/System/Library/", "/Developer/Library/"]
-
   /// The path of the executable or library.
   package let image: String
   /// The address in that file, before the loader moved it.
@@ -16,13 +13,11 @@ package struct CodeLocation: Hashable, Sendable {
     let found = navviz_image_at(address)
     guard let path = found.path else { return nil }
     image = String(cString: path)
-    offset = Int(address - found.base)
+    offset = Int(bitPattern: address &- found.base)
     self.address = address
   }
 
-  package var isInSystemLibrary: Bool {
-    image.hasPrefix("/lib/") || Self.systemFolders.contains { strstr(image, $0) != nil }
-  }
+  package var isInSystemLibrary: Bool { ImagePath.isOfSystem(image) }
 
   /// The mangled name of the function or variable. The first one asked of an image costs a pass over its symbols.
   package var symbol: String? { navviz_symbol_at(address).map { String(cString: $0) } }
@@ -36,6 +31,8 @@ package struct CodeLocation: Hashable, Sendable {
 
   /// What the mangled names of a class's methods, and of the closures in them, start with. Nil if it has no symbols.
   package static func symbolPrefix(ofMembersOf type: AnyClass) -> String? {
+    // The metadata of a class that Objective-C declares is a wrapper of two words.
+    guard Metadata(type).kind == .class else { return nil }
     let descriptor = navviz_class_descriptor(navviz_declared_class(Metadata(type).address))
     // This suffix marks a type's descriptor.
     guard let symbol = CodeLocation(descriptor)?.symbol, symbol.hasSuffix("Mn") else { return nil }

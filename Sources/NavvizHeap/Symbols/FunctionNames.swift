@@ -11,6 +11,8 @@ package struct SourceFunction: Hashable, Sendable {
   /// What a symbolizer turns into a closure's first line, or into the line of a task's `await`. In an optimised build
   /// that line may be 0. A reference to a method has none, so it gets the first line of the function that makes it.
   package let location: CodeLocation
+
+  var author: Author { Author(ofModule: module, at: location.address) }
 }
 
 extension HeapReader {
@@ -42,7 +44,7 @@ final class FunctionNames {
 
   func closure(among addresses: [UInt]) -> SourceFunction? {
     let named: [SourceFunction] = addresses.compactMap { function(at: Self.entry(ofClosureFunction: $0)) }
-    guard let chosen: SourceFunction = named.last(where: { Modules.isApp($0.module) }) ?? named.last else { return nil }
+    guard let chosen: SourceFunction = named.last(where: { $0.author == .app }) ?? named.last else { return nil }
     if let known = closures[chosen.location.address] { return known }
     let isMethodReference: Bool = chosen.name.hasPrefix(SourceFunction.methodReferencePrefix)
     let location: CodeLocation =

@@ -13,7 +13,7 @@ final class ClassNames {
     plain = type.name
     qualified = type.qualifiedName
     module = type.module
-    isInApp = Modules.isApp(module)
+    isInApp = type.author == .app
   }
 }
 
@@ -29,7 +29,7 @@ extension LayoutTable {
   func isRecordingClass(_ type: Metadata) -> Bool {
     if let known = recordingClasses[type] { return known }
     let words: [Substring] = type.isInStandardLibrary ? type.qualifiedName.split { !$0.isLetter } : [type.module[...]]
-    let isRecording: Bool = words.contains { Modules.isRecording(String($0)) }
+    let isRecording: Bool = words.contains { Author.isRecorder(module: String($0)) }
     recordingClasses[type] = isRecording
     return isRecording
   }

@@ -44,7 +44,7 @@ extension HeapReader {
   package func mayDeclareMethod(containingAnyOf words: [String], in type: AnyClass) -> Bool {
     sequence(first: type, next: _getSuperclass).contains { (declarer: AnyClass) -> Bool in
       let metadata = Metadata(declarer)
-      guard metadata.kind == .class, Modules.isApp(metadata.module) else { return false }
+      guard metadata.kind == .class, metadata.author == .app else { return false }
       guard let prefix: String = CodeLocation.symbolPrefix(ofMembersOf: declarer) else { return true }
       return table.symbols.symbols(inImageAt: metadata.descriptor, prefix: prefix, suffix: "F").contains { symbol in
         let name: String = CodeLocation.demangle(String(cString: symbol.name)) ?? ""

@@ -43,6 +43,9 @@ final class AppCall {
     isAccessor = accessorMarks.contains { (mark: String) in strstr(name, mark) != nil }
   }
 
+  /// Whether it is the app's `main`, which is beneath everything that UIKit does.
+  var isEntryPoint: Bool { symbol.contains("$main") }
+
   func isMember(of type: AnyClass) -> Bool {
     CodeLocation.symbolPrefix(ofMembersOf: type).map(symbol.hasPrefix) ?? false
   }
@@ -59,9 +62,11 @@ struct AppFrame {
 
 /// A class that a tracked coordinator is an instance of.
 final class CoordinatorClass {
+  let isOptimised: Bool
   fileprivate let symbolPrefix: String
 
-  fileprivate init(symbolPrefix: String) {
+  fileprivate init(symbolPrefix: String, isOptimised: Bool) {
+    self.isOptimised = isOptimised
     self.symbolPrefix = symbolPrefix
   }
 }
@@ -75,15 +80,19 @@ final class FunctionTable {
     case other
   }
 
-  private static let navvizModules: [String] = [
-    "NavvizHooks", "NavvizRouting", "NavvizRecorder", "NavvizHeap", "NavvizTesting", "NavvizAnalysis", "NavvizTrace",
-  ]
   /// The endings of the symbols of forwarders, witnesses and other thunks, which have no line in the source.
   private static let thunkSuffixes: [String] = ["TA", "Ta", "TR", "Tr", "TW", "To", "TO", "Tj", "TD", "TV", "Tm"]
 
+  /// False if the unwinder has failed its self-test.
+  var readsCallStacks: Bool = true
+  private let isOptimised: (AnyClass) -> Bool
   private var code: [UInt: Code] = [:]
   private var classes: [CoordinatorClass] = []
   private var lineages: [ObjectIdentifier: [CoordinatorClass]] = [:]
+
+  init(isOptimised: @escaping (AnyClass) -> Bool) {
+    self.isOptimised = isOptimised
+  }
 
   /// The app's frames, innermost first. They end where UIKit called the app: what made UIKit do that is not the cause of
   /// what the app did in its callback.
@@ -91,7 +100,7 @@ final class FunctionTable {
     var frames: [AppFrame] = []
     var isInCallback = false
     var index = 0
-    while index < stack.count {
+    while index < stack.count, readsCallStacks {
       switch code(at: stack.instruction(at: index)) {
       case .app(let call):
         frames.append(AppFrame(call: call, receiver: stack.receiver(at: index)))
@@ -107,6 +116,7 @@ final class FunctionTable {
 
   /// Whether this thread is inside an initializer of a class, however many callbacks lie between.
   func isInitializing(_ type: AnyClass) -> Bool {
+    guard readsCallStacks else { return true }
     let stack = CallStack()
     return (0..<stack.count).contains { index in
       guard case .app(let call) = code(at: stack.instruction(at: index)) else { return false }
@@ -118,12 +128,13 @@ final class FunctionTable {
   func lineage(of coordinator: AnyObject) -> [CoordinatorClass] {
     let type: AnyClass = type(of: coordinator)
     if let known = lineages[ObjectIdentifier(type)] { return known }
-    let prefixes = sequence(first: type, next: _getSuperclass).lazy.map(CodeLocation.symbolPrefix(ofMembersOf:))
-    let lineage = Array(prefixes.prefix { $0 != nil }).compactMap { prefix -> CoordinatorClass? in
+    let lineage = sequence(first: type, next: _getSuperclass).compactMap { member -> CoordinatorClass? in
       // An app's extension of `UIViewController` or `NSObject` is no coordinator's code.
-      guard let prefix, !["$s13HeadlessUIKit", "$s10Foundation"].contains(where: prefix.hasPrefix) else { return nil }
+      guard !HeapReader.isSystemClass(member), let prefix = CodeLocation.symbolPrefix(ofMembersOf: member) else {
+        return nil
+      }
       if let known = classes.first(where: { $0.symbolPrefix == prefix }) { return known }
-      classes.append(CoordinatorClass(symbolPrefix: prefix))
+      classes.append(CoordinatorClass(symbolPrefix: prefix, isOptimised: isOptimised(member)))
       return classes.last
     }
     lineages[ObjectIdentifier(type)] = lineage
@@ -159,7 +170,8 @@ final class FunctionTable {
       let name = CodeLocation.demangle(symbol), let module = module(ofSymbol: symbol, name: name)
     else { return .other }
     if module == "HeadlessUIKit" { return .uikit }
-    return navvizModules.contains(module) ? .other : .app(AppCall(location: location, symbol: symbol, name: name))
+    guard Author(ofModule: module, at: location.address) == .app else { return .other }
+    return .app(AppCall(location: location, symbol: symbol, name: name))
   }
 
   /// The module whose source has a function. Nil for the standard library, parts of which are compiled into the app.

@@ -37,7 +37,7 @@ final class InvolvementRecorder {
   func site(in frames: ArraySlice<AppFrame>) -> CallSite {
     let address: CodeAddress? = finder.site(in: frames)
     // Inlining makes the frames less exact than a line that the app has passed.
-    let skipsHelpers: Bool = !session.configuration.isOptimised && address?.offset != frames.first?.call.address.offset
+    let skipsHelpers: Bool = !registry.hasOptimisedCoordinator && address?.offset != frames.first?.call.address.offset
     return CallSite(address: address, skipsHelpers: skipsHelpers, stack: session.stacks?.number(of: frames))
   }
 
@@ -76,6 +76,7 @@ final class InvolvementRecorder {
     }
     guard let creation = session.controllerCreations.take(at: controller.address) else { return }
     let frames = session.functions.appFrames(of: creation.stack)
+    if isMadeBySystem(controller, in: frames) { registry.recording.add([.madeBySystem(controller.id)]) }
     record(.madeBy, of: controller, in: frames[...])
     if creation.order < lastScreenOrder { registry.recording.add([.prepared(controller.id)]) }
     // Its view model is as old as it is, though other screens were shown since.
@@ -118,10 +119,18 @@ final class InvolvementRecorder {
     registry.recording.add([.uncounted(controller.id, by: _typeName(type, qualified: false).limitedForTrace)])
   }
 
+  /// UIKit also makes its private controllers inside the app's calls, as it does for an alert's text field.
+  private func isMadeBySystem(_ controller: TrackedObject, in frames: [AppFrame]) -> Bool {
+    let isPrivate: Bool = controller.id.hasPrefix("_")
+    let seesAppFrames: Bool = registry.objects.contains { !$0.lineage.isEmpty } && session.functions.readsCallStacks
+    guard isPrivate || frames.allSatisfy(\.call.isEntryPoint) && seesAppFrames else { return false }
+    return controller.handle.object.map { HeapReader.isSystemClass(type(of: $0)) } == true
+  }
+
   private func currentFrames() -> [AppFrame] { session.functions.appFrames(of: CallStack()) }
 
   private func record(_ involvement: Involvement, of object: TrackedObject, in frames: ArraySlice<AppFrame>) {
-    guard !session.configuration.isOptimised else { return }
+    guard !registry.hasOptimisedCoordinator else { return }
     record(involvement, of: object, by: finder.coordinators(in: frames).filter { $0 !== object })
   }
 

@@ -1,5 +1,6 @@
 import CNavvizRuntimeHooks
 import NavvizHeap
+import NavvizSelfTest
 import PortableUIKit
 
 /// Knows which classes are coordinators, and has their instances reported as they are allocated.
@@ -28,13 +29,21 @@ package final class Discovery: Sendable {
     _ = (shared, StatedRouters.shared, isInApp(classAt: UInt(bitPattern: ObjectIdentifier(Discovery.self))))
     guard !Recorder.shared.configuration.disabledHooks.contains(.discovery) else { return }
     navviz_set_instance_listener(
-      { Discovery.shared.wantsInstances(ofClassAt: $0) }, { Recorder.shared.handleAllocation(of: object(at: $0)) })
+      { Discovery.shared.wantsInstances(ofClassAt: $0) }, { Discovery.shared.report(object(at: $0)) })
   }()
 
   private let state: Locked<State>
+  private let plantTypes: [AnyClass] = [SwiftPlant.self, FoundationPlant.self]
+  private let seenPlants: Locked<Set<UInt>> = Locked([])
 
   private init(patterns: [String]) {
     state = Locked(State(rule: CoordinatorRule(patterns: patterns)))
+  }
+
+  /// Whether the hook reports an instance of each allocator.
+  static func seesAllocations() -> Bool {
+    let plants: [AnyObject] = withExtendedLifetime(Subscription()) { [SwiftPlant(), FoundationPlant()] }
+    return shared.seenPlants.withLock { $0.isSuperset(of: plants.map(address(of:))) }
   }
 
   /// Corrects the rule for the rest of the process.
@@ -59,10 +68,17 @@ package final class Discovery: Sendable {
 
   /// A controller is reported by its initializer, since the recorder calls its getters.
   private func wantsInstances(ofClassAt address: UInt) -> Bool {
-    guard Self.isInApp(classAt: address) else { return false }
     let type: AnyClass = unsafeBitCast(address, to: AnyClass.self)
+    guard Self.isInApp(classAt: address) else { return isPlant(type) }
     return StatedRouters.shared.has(type) || !(type is UIViewController.Type) && verdict(on: type)?.needsDeed == false
   }
+
+  private func report(_ instance: AnyObject) {
+    guard isPlant(type(of: instance)) else { return Recorder.shared.handleAllocation(of: instance) }
+    seenPlants.withLock { _ = $0.insert(address(of: instance)) }
+  }
+
+  private func isPlant(_ type: AnyClass) -> Bool { plantTypes.contains { $0 === type } }
 
   private static func isInApp(classAt address: UInt) -> Bool {
     Declaration.lineage(ofClassAt: address).first?.isInApp == true

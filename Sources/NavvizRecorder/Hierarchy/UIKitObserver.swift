@@ -5,6 +5,7 @@ import PortableUIKit
 package enum UIKitObserver {
   @MainActor
   static func report(_ event: NavigationEvent, in container: UIResponder, subject: UIViewController?) {
+    guard !SwizzleCheck.takes(event) else { return }
     if pacesTurns { TurnPacer.shared.recordActivity() }
     Recorder.shared.handle(event, in: container, subject: subject)
   }

@@ -24,6 +24,7 @@ struct HolderFinder {
   /// depend on the app's data.
   func searchNearby(_ request: Request) {
     guard !request.targets.isEmpty else { return }
+    session.selfTest.checkGlobals()
     let starts: Set<UInt> = pathStarts(of: [request])
     let holdings: [UInt: OutsideHolding] = session.heap.nearbyHolders(of: request.targets.map(\.address), from: starts)
     record(holdings, for: [request])
@@ -49,7 +50,10 @@ struct HolderFinder {
   func searchOutside(_ requests: [Request]) {
     let targets: [UInt] = requests.flatMap(\.targets).map(\.address)
     guard !targets.isEmpty else { return }
-    record(session.heap.outsideHolders(of: targets, isTracked: pathStarts(of: requests).contains), for: requests)
+    let holdings: [UInt: OutsideHolding] = session.selfTest.checkHolders { plants in
+      session.heap.outsideHolders(of: targets, probes: plants, isTracked: pathStarts(of: requests).contains)
+    }
+    record(holdings, for: requests)
   }
 
   /// The addresses of the objects at which a path starts, whatever holds them in turn.
@@ -63,8 +67,10 @@ struct HolderFinder {
   }
 
   private func record(_ holdings: [UInt: OutsideHolding], for requests: [Request]) {
-    let search = OutsideSearch(holdings: holdings, paths: session.paths, index: session.objects)
+    let search = OutsideSearch(
+      holdings: holdings, failed: session.selfTest.failed, paths: session.paths, index: session.objects)
     for request in requests {
+      request.recording.log.add(session.selfTest.gaps)
       request.recording.add(request.targets.flatMap { search.changes(for: $0, in: request.recording) })
     }
   }

@@ -1,4 +1,5 @@
 import NavvizHeap
+import NavvizSelfTest
 import NavvizTrace
 
 /// What a search has found of the holders outside an app's objects, such as a global, a task or a timer, as changes.
@@ -8,13 +9,15 @@ struct OutsideSearch {
   private static let furtherHolderLimit: Int = 6
 
   let holdings: [UInt: OutsideHolding]
+  /// A holder that one of these mechanisms has recognised may be wrong, and is left out.
+  let failed: Set<Mechanism>
   let paths: PathTable
   let index: ObjectIndex
 
   /// What was found of one target, apart from the references that the trace has already.
   func changes(for target: SearchTarget, in recording: TestRecording) -> [Change] {
     let holding: OutsideHolding = holdings[target.address] ?? OutsideHolding()
-    let changes: [Change] = holding.holders.compactMap { holder in
+    let changes: [Change] = holding.holders.filter(isTrusted).compactMap { holder in
       switch holder.kind {
       case .tracked(let address):
         guard let source = index.liveObject(at: address), source.recording === recording, !holder.hops.isEmpty else {
@@ -32,8 +35,15 @@ struct OutsideSearch {
         return .heldFromOutside(target.id, reference(from: holder))
       }
     }
-    let further: [Change] = holding.holdersByReference.compactMap { change(forFurther: $0, of: target, in: recording) }
+    let further: [Change] = holding.holdersByReference.filter(isTrusted).compactMap {
+      change(forFurther: $0, of: target, in: recording)
+    }
     return Array(changes.prefix(Self.holderLimit) + further.prefix(Self.furtherHolderLimit))
+  }
+
+  /// A walk forward finds cycles too, with no index.
+  private func isTrusted(_ holder: OutsideHolder) -> Bool {
+    holder.kind.mechanism.map { $0 == .heapIndex || !failed.contains($0) } ?? true
   }
 
   private func change(forFurther holder: OutsideHolder, of target: SearchTarget, in recording: TestRecording) -> Change?
@@ -74,6 +84,7 @@ struct OutsideSearch {
     case .notificationObserver: return Hop("NotificationCenter observer", nil, holder: .observer)
     case .dispatchBlock: return Hop("dispatch block", nil, holder: .dispatchBlock)
     case .cycle: return Hop("cycle", nil, holder: .cycle)
+    case .system(let type, let module): return Hop(type.limitedForTrace, nil, holder: .system, scope: module)
     case .tracked: return nil
     }
   }

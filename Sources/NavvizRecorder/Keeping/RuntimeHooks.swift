@@ -24,6 +24,9 @@ package enum RuntimeHooks {
     navviz_set_test_wrapper(wrap)
   }
 
+  /// Whether this Swift Testing has the function that `wrapTests` relies on.
+  package static var canWrapTests: Bool { navviz_can_wrap_tests() }
+
   /// Whether the hooks see a function load a weak reference, read, write and allocate, as it must do.
   package static func seeEveryAccess(madeBy work: @convention(c) () -> Void) -> Bool {
     let kinds: [NavvizAccess] = [.weakLoad, .read, .write, .allocation]

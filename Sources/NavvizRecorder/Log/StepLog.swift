@@ -41,8 +41,19 @@ final class StepLog {
   /// Writes a fact about the whole test. A test that has no steps stays out of the journal.
   func add(_ entry: JournalEntry) { if hasSteps { append(entry) } }
 
-  /// Says that the app's frames cannot be told from others. A step must follow.
-  func recordMissingSymbols() { if record.callStacks == .read { append(.callStacks(.stripped)) } }
+  func add(_ gaps: [TestRecord.Gap]) {
+    for gap in gaps where !record.gaps.contains(gap) { add(.gap(gap)) }
+  }
+
+  /// Says why the call stacks are of no use. A step must follow.
+  func recordCallStacks(_ quality: TestRecord.CallStacks) {
+    guard record.callStacks == .read else { return }
+    append(.callStacks(quality))
+    let hasEveryStep: Bool = lifespan != .process || !hasSteps
+    guard judge != nil, hasEveryStep else { return }
+    judge = RunningJudge(of: record)
+    for step in record.steps { judge?.add(step, amendsLastStep: false) }
+  }
 
   /// Frees the steps that are kept in memory. The journal has them.
   func forgetSteps() {
@@ -80,9 +91,8 @@ final class StepLog {
   }
 
   private func append(_ entry: JournalEntry) {
-    // An app may run for hours, and nothing in its process reads the record.
-    if lifespan != .process { record.apply(entry) }
-    if case .callStacks(let quality) = entry { record.callStacks = quality }
+    // An app may run for hours, and nothing in its process reads the steps.
+    if lifespan != .process || entry.step == nil { record.apply(entry) }
     if lifespan == .unbounded { presumeOtherTestsEnded() }
     journal?.append(entry)
   }

@@ -37,6 +37,9 @@ final class ObjectRegistry {
     return changes
   }
 
+  /// An inlined method has no frame, so the call stack would then credit its caller.
+  var hasOptimisedCoordinator: Bool { objects.contains { $0.lineage.first?.isOptimised == true } }
+
   func recordStateReading() { lastStateReadingOrder = index.nextOrder() }
 
   /// - Parameter isInState: Such a screen is seen late, and may have come at any time since the state was last read.

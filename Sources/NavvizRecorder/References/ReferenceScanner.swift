@@ -18,7 +18,7 @@ final class ReferenceScanner {
     index = session.objects
     paths = session.paths
     heap = session.heap
-    readsHeap = session.configuration.readsHeap
+    readsHeap = session.readsHeap
   }
 
   var hasDormantObjects: Bool { !dormant.isEmpty }

@@ -50,6 +50,7 @@ final class Checkpoints {
   /// - Parameter time: The seconds for which the app has run.
   func tick(at time: TimeInterval, judging: Judging) {
     now = time
+    judging.recording.log.add(judging.session.selfTest.gaps)
     if !waiting.isEmpty || !judged.isEmpty { judging.recordSilentFrees() }
     if judging.recording.log.unsettledStepCount >= Self.busyStepCount, now - lastSettling >= Self.busyTime {
       judging.writeCheckpoint(judging: [])
@@ -66,7 +67,9 @@ final class Checkpoints {
     // A request whose reply came during the search gets to finish before the verdict, which the next tick gives.
     guard !search.searchIfNew(among: suspects, judging: judging) else { return }
     patientTypes.formUnion(burst.map(\.typeName))
-    let stayed: [ObjectID] = suspects.filter { due.contains($0) || judging.recording.judge?.hasLastingHolder($0) == true }.sorted()
+    let stayed: [ObjectID] = suspects.filter {
+      due.contains($0) || judging.recording.judge?.hasLastingHolder($0) == true
+    }.sorted()
     guard !stayed.isEmpty else { return }
     for id in stayed { judged[id] = waiting.removeValue(forKey: id) }
     judging.writeCheckpoint(judging: stayed)

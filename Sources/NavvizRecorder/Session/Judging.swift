@@ -13,7 +13,7 @@ struct Judging {
 
   private var registry: ObjectRegistry { recording.registry }
   var finder: HolderFinder { HolderFinder(session: session) }
-  var readsHeap: Bool { session.configuration.readsHeap }
+  var readsHeap: Bool { session.readsHeap }
 
   // MARK: Beside the live app
 

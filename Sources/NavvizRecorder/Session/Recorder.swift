@@ -17,11 +17,12 @@ package final class Recorder: Sendable {
   package static let shared: Recorder = Recorder(configuration: .fromEnvironment, clock: MainQueueClock())
 
   private static let installation: Void = {
-    UIKitObserver.install()
+    if !shared.configuration.disabledHooks.contains(.swizzles) { UIKitObserver.install() }
     WindowObserver.install()
     RuntimeHooks.install()
     navviz_install_sink { Recorder.shared.receive($0.pointee) }
     listenForRouters()
+    shared.startSelfTest()
   }()
 
   package let configuration: RecorderConfiguration
@@ -48,14 +49,10 @@ package final class Recorder: Sendable {
   /// Gives the recorder a way to tell which test is running.
   package func attribute(
     by findTest: @escaping @Sendable () -> Timeline?,
-    running findRunning: @escaping @Sendable () -> Timeline? = { nil },
-    hasProvenRuntimeHooks: Bool = false
+    running findRunning: @escaping @Sendable () -> Timeline? = { nil }
   ) {
     testFinder.withLock { $0 = TestFinder(find: findTest, findRunning: findRunning) }
-    withSession { session in
-      session.hasTestFramework = true
-      session.hasProvenRuntimeHooks = hasProvenRuntimeHooks
-    }
+    withSession { $0.hasTestFramework = true }
   }
 
   var runningTimeline: Timeline? { testFinder.withLock { $0 }?.findRunning() }

@@ -1,25 +1,21 @@
 import Foundation
-import NavvizHooks
 import NavvizTrace
 
 /// What a recorder is asked to do.
 package struct RecorderConfiguration: Sendable {
-  /// A hook into the runtime that a team can do without, should a new toolchain break it.
-  package enum Hook: String, Sendable {
-    case discovery, trait
-  }
-
   /// Where the journal goes. Without one, only the tests that ask for it are recorded, and only in memory.
   package var journalFolder: String?
   package var readsHeap: Bool = true
   package var backsOut: Bool = false
   package var coordinatorPatterns: [String] = []
-  package var disabledHooks: Set<Hook> = []
+  /// The hooks that a team does without, should a new toolchain break them.
+  package var disabledHooks: Set<Mechanism> = []
+  /// Whether `navviz doctor` is running.
+  package var checksEverything: Bool = false
   /// The seconds for which an object that a task or a timer holds may outlive its test.
   package var grace: Double = 2
-  /// Whether the app was built with optimisation. An inlined method has no frame,
-  /// so the call stack would credit its caller.
-  package var isOptimised: Bool = !Navviz.isDebugBuild
+  /// Whether the app was built with optimisation. If this is nil, the app's symbols tell.
+  package var isOptimised: Bool?
   /// The name of the timeline of an app that has no test framework in its process.
   package var appTimelineName: String = ProcessInfo.processInfo.processName
 
@@ -35,7 +31,9 @@ package struct RecorderConfiguration: Sendable {
     configuration.readsHeap = RecordingVariable.noHeap.value == nil
     configuration.backsOut = RecordingVariable.backOut.value != nil
     configuration.coordinatorPatterns = RecordingVariable.coordinators.list
-    configuration.disabledHooks = Set(RecordingVariable.disabledHooks.list.compactMap(Hook.init))
+    configuration.disabledHooks = Set(RecordingVariable.disabledHooks.list.compactMap(Mechanism.init))
+    configuration.checksEverything = RecordingVariable.doctor.value != nil
+    configuration.isOptimised = RecordingVariable.optimised.value.map { $0 != "0" }
     if let grace = RecordingVariable.grace.value.flatMap(Double.init), grace.isFinite, grace >= 0 {
       configuration.grace = min(grace, longestGrace)
     }

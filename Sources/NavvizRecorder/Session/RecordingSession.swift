@@ -10,19 +10,21 @@ final class RecordingSession {
   private(set) lazy var paths: PathTable = PathTable(heap: heap)
   private(set) lazy var stacks: StackTable? = journal.map { StackTable(journal: $0, heap: heap) }
   let routerCalls: RouterCalls = RouterCalls()
-  let functions: FunctionTable = FunctionTable()
+  private(set) lazy var functions = FunctionTable { [configuration, heap] in
+    configuration.isOptimised ?? heap.isOptimised(moduleOf: $0)
+  }
+  private(set) lazy var selfTest = SelfTest(heap: heap, journal: journal)
   let controllerCreations: ControllerCreations = ControllerCreations()
   /// `Timeline` is skipped, or a walk from an `XCTestCase` would enter the recorder through its teardown block.
   let heap: HeapReader = HeapReader(skipping: UIKitObserver.skippedTypes + [Timeline.self], distant: [UIView.self])
 
   weak var recorder: Recorder?
   var hasTestFramework: Bool = false
-  /// Whether the runtime's hooks see the tests' accesses. If not, no app is kept except to back out of it.
-  var hasProvenRuntimeHooks: Bool = false
   /// The gesture that the driver is making, which the next pop, dismissal or change of tab belongs to.
   var pendingGesture: (kind: Gesture, site: SourceSite?)?
 
   private let journal: JournalFile?
+  private var images: ImageKeeper?
   private var openRecordingCount: Int = 0
   /// The roots that a keeper has given up, until the lock is free.
   private var unneededRoots: [AnyObject] = []
@@ -32,6 +34,16 @@ final class RecordingSession {
   init(configuration: RecorderConfiguration) {
     self.configuration = configuration
     journal = configuration.journalFolder.map(JournalFile.init)
+    images = configuration.journalFolder.map(ImageKeeper.init)
+  }
+
+  /// False under `--no-heap`, and if the heap reader has failed its self-test.
+  var readsHeap: Bool { configuration.readsHeap && selfTest.canReadHeap }
+
+  /// Tries the reading of the heap and of call stacks, and switches off what fails.
+  func checkReading() {
+    selfTest.checkReading(readsHeap: configuration.readsHeap)
+    functions.readsCallStacks = selfTest.hasPassed(.callStacks)
   }
 
   // MARK: Tests
@@ -43,15 +55,15 @@ final class RecordingSession {
   {
     openRecordingCount += 1
     var record = TestRecord(name: name.limitedForTrace, readsHeap: configuration.readsHeap)
-    if configuration.readsHeap, !HeapReader.canReadMemory { record.gaps = [.unreadableMemory] }
-    if hasTestFramework, !hasProvenRuntimeHooks || configuration.disabledHooks.contains(.discovery) {
-      record.gaps.append(.noDiscovery)
-    }
+    images?.keepNewImages()
+    if lifespan != .unjudged { selfTest.plantHolders() }
+    record.gaps = selfTest.gaps
     record.isRunningApp = lifespan == .process
-    if lifespan == .unbounded { record.gaps.append(.noTrait) }
-    record.callStacks = configuration.isOptimised ? .optimised : .read
+    if lifespan == .unbounded { record.gaps.append(.failed(.trait)) }
+    record.callStacks = !functions.readsCallStacks ? .stripped : configuration.isOptimised == true ? .optimised : .read
     let backsOut: Bool = configuration.backsOut && lifespan == .bounded && isJournaled
-    let probes: Bool = lifespan == .bounded && hasProvenRuntimeHooks
+    // Unless the hooks see the test's accesses, no app is kept except to back out of it.
+    let probes: Bool = lifespan == .bounded && selfTest.hasPassed(.accesses)
     nonisolated(unsafe) weak var made: TestRecording?
     let keeper = AppKeeper(probes: probes) { [weak recorder] source, endApp in
       var counts: [ObjectID: Int] = [:]
@@ -78,6 +90,7 @@ final class RecordingSession {
 
   func finish(_ test: TestRecording, outcome: TestRecord.Outcome) {
     guard test.isOpen else { return }
+    test.log.add(selfTest.gaps)
     test.close(outcome: outcome)
     openRecordingCount -= 1
   }
@@ -177,7 +190,7 @@ final class RecordingSession {
 
   /// Keeps the call stack of a controller's initializer until a test shows the controller.
   func recordCreation(ofControllerAt address: UInt, in stack: CallStack) {
-    guard isAnyTestRecorded, !configuration.isOptimised else { return }
+    guard isAnyTestRecorded else { return }
     let companion = newestCoordinator?.recording?.involvements.companion(ofControllerMadeIn: stack)
     controllerCreations.add(
       .init(stack: stack, order: objects.nextOrder(), companion: companion), ofControllerAt: address)

@@ -21,7 +21,7 @@ struct Statements {
     guard isNew else { return recording.idle.markDirty() }
     recording.idle.recordNewCoordinator()
     coordinator.lineage = recording.session.functions.lineage(of: object)
-    if coordinator.lineage.isEmpty { recording.log.recordMissingSymbols() }
+    if coordinator.lineage.isEmpty { recording.log.recordCallStacks(.stripped) }
     // The stated site is the line in the base class, which serves only if the call stack cannot be read.
     let call: CallSite = recording.involvements.recordCreation(ofCoordinator: coordinator, in: callerFrames)
     var step: Step = Step(.create, site: call.address == nil ? site : nil)
@@ -108,7 +108,7 @@ struct Statements {
   private func record(_ action: Step.Action, _ child: TrackedObject, in parent: TrackedObject, site: SourceSite?) {
     child.statedParent = action == .addChild ? parent : nil
     recording.add([.parent(child.id, child.statedParent?.id)])
-    if !recording.session.configuration.readsHeap {
+    if !recording.session.readsHeap {
       let hop = Hop(
         parent.id.typeName, "childCoordinators", declaredIn: "Coordinator", isCollection: true,
         scope: "NavvizRouting.Coordinator")

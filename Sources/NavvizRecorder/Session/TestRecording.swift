@@ -221,7 +221,7 @@ final class TestRecording: @unchecked Sendable {
     let tearsDownApp = wasTearingDownApp || freed.contains(where: registry.isMainstayOfApp)
     if !tearsDownApp, log.phase != .teardown {
       dependents.watch(objectsOf: freed, lastReadingOrder: references.lastReadingOrder)
-      if session.configuration.readsHeap { add(danglingPointers.add(coordinators)) }
+      if session.readsHeap { add(danglingPointers.add(coordinators)) }
     }
     add(registry.remove(freed))
 
@@ -245,7 +245,9 @@ final class TestRecording: @unchecked Sendable {
   func handleRelease() { if !log.isTearingDownApp { recordFrees() } }
 
   /// Keeps changes for the next step, after those of the objects that they may name for the first time.
-  func add(_ changes: [Change]) { log.add(registry.takeChanges() + changes + (checkpoints?.stays(endedBy: changes) ?? [])) }
+  func add(_ changes: [Change]) {
+    log.add(registry.takeChanges() + changes + (checkpoints?.stays(endedBy: changes) ?? []))
+  }
 
   private func sample(readsHeap: Bool = true, includesTestCase: Bool = false) {
     MainThread.ifCurrent {
@@ -261,6 +263,7 @@ final class TestRecording: @unchecked Sendable {
 
   func write(_ step: Step, amendsLastStep: Bool) {
     add([])
+    if registry.hasOptimisedCoordinator { log.recordCallStacks(.optimised) }
     session.routerCalls.forgetNextActor()
     log.write(step, amendsLastStep: amendsLastStep)
   }

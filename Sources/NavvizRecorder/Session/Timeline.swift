@@ -183,7 +183,7 @@ package final class Timeline: @unchecked Sendable {
   /// Whether nothing that navviz did can have changed what the test's body saw.
   package var isBodyUndisturbed: Bool {
     recorder.withSession { session in
-      session.hasProvenRuntimeHooks && !recording.registry.objects.contains { $0.origin != .thisTest }
+      session.selfTest.hasPassed(.accesses) && !recording.registry.objects.contains { $0.origin != .thisTest }
     }
   }
 

@@ -31,8 +31,12 @@ enum Attribution {
     }
   }
 
-  private static func finishUntraitedTests() {
-    let timelines = untraited.withLock { Array($0.values) }
+  static func finishUntraitedTests() {
+    let timelines: [Timeline] = untraited.withLock { timelines in
+      defer { timelines = [:] }
+      return Array(timelines.values)
+    }
+    guard !timelines.isEmpty else { return }
     for timeline in timelines where Recorder.shared.configuration.backsOut { timeline.add(.gap(.skippedBackOut)) }
     TestEnding.wait {
       let waits: [Task<Void, Never>] = await TestEnding.recordEnd(of: timelines).map { leaks in
@@ -47,9 +51,8 @@ enum Attribution {
 /// Called when the module is loaded.
 @_cdecl("navviz_testing_did_load")
 package func testingDidLoad() {
-  Recorder.shared.attribute(
-    by: Attribution.currentTimeline, running: Attribution.runningTimeline, hasProvenRuntimeHooks: RuntimeHookProof.holds
-  )
+  Recorder.shared.attribute(by: Attribution.currentTimeline, running: Attribution.runningTimeline)
+  Recorder.shared.record(MechanismCheck(.accesses) { RuntimeHookProof.holds })
   Recorder.listenForRouters()
   DefaultTrait.install()
   XCTestObserver.register()

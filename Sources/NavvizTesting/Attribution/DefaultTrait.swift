@@ -1,4 +1,5 @@
 import NavvizRecorder
+import NavvizTrace
 import Testing
 
 /// Gives every Swift Testing test the trait, as Swift Testing discovers it.
@@ -10,7 +11,10 @@ enum DefaultTrait {
 
   static func install() {
     let configuration: RecorderConfiguration = Recorder.shared.configuration
-    guard configuration.recordsEveryTest, !configuration.disabledHooks.contains(.trait) else { return }
+    guard configuration.recordsEveryTest else { return }
+    let check = MechanismCheck(.trait) { !configuration.disabledHooks.contains(.trait) && RuntimeHooks.canWrapTests }
+    Recorder.shared.record(check)
+    guard check.passed else { return }
     RuntimeHooks.wrapTests { DefaultTrait.wrap($0.assumingMemoryBound(to: Generator.self)) }
   }
 

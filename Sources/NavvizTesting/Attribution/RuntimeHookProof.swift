@@ -9,7 +9,10 @@ enum RuntimeHookProof {
     weak var foundationObject: NSObject?
   }
 
-  static var holds: Bool { RuntimeHooks.seeEveryAccess { withExtendedLifetime(Planted(), RuntimeHookProof.access) } }
+  static var holds: Bool {
+    guard !Recorder.shared.configuration.disabledHooks.contains(.accesses) else { return false }
+    return RuntimeHooks.seeEveryAccess { withExtendedLifetime(Planted(), RuntimeHookProof.access) }
+  }
 
   @inline(never) @_optimize(none)
   fileprivate static func access(_ planted: Planted) {

@@ -15,6 +15,7 @@ final class XCTestObserver: NSObject, XCTestObservation {
   /// The timeline of a running test, which is made if there is none.
   static func timeline(for testCase: XCTestCase) -> Timeline? {
     Recorder.start()
+    Recorder.shared.finishSelfTest()
     if let running = Attribution.serial.withLock({ $0 }) { return running }
     guard let timeline = Recorder.shared.beginTimeline(named: name(of: testCase), testCase: testCase) else {
       return nil
@@ -59,6 +60,12 @@ final class XCTestObserver: NSObject, XCTestObservation {
     timeline.finish(outcome: Self.outcome(of: testCase.testRun))
     for leaks in lateLeaks.withLock({ $0 }) ?? [] { leaks.waitInBackground() }
     Attribution.serial.withLock { $0 = nil }
+  }
+
+  /// Nothing promises that a host app ends by `exit`, with its main queue free.
+  func testBundleDidFinish(_ testBundle: Bundle) {
+    Attribution.finishUntraitedTests()
+    LateLeaks.waitForAll()
   }
 
   private static func outcome(of run: XCTestRun?) -> TestRecord.Outcome {

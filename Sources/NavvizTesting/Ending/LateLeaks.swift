@@ -43,9 +43,9 @@ struct LateLeaks: Sendable {
     Self.backgroundCount.withLock { $0? -= 1 }
   }
 
-  private static func waitForAll() {
+  static func waitForAll() {
     let deadline: Date = Date() + Recorder.shared.configuration.grace + 5
-    while backgroundCount.withLock({ $0 }) != 0, Date() < deadline {
+    while backgroundCount.withLock({ $0 ?? 0 }) != 0, Date() < deadline {
       // A request may need the main thread to end.
       if !RunLoop.current.run(mode: .default, before: Date() + 0.005) { Thread.sleep(forTimeInterval: 0.005) }
     }

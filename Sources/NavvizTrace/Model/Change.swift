@@ -48,6 +48,8 @@ package enum Change: Equatable, Sendable {
   case prepared(ObjectID)
   /// A screen may have pointed to a coordinator that was freed before that pointer could be read.
   case dangling(ObjectID, to: ObjectID)
+  /// A controller is of a class of the system, and the app did not ask for it.
+  case madeBySystem(ObjectID)
   /// UIKit refused to present a controller.
   case refused(ObjectID)
   /// A mock router has removed a screen, and has not called the completion that it saved for it.

@@ -47,6 +47,8 @@ package enum HolderKind: String, Sendable {
   case observer, dispatchBlock
   /// Closures and objects that hold one another.
   case cycle
+  /// An object of the system, to which nothing of the app leads.
+  case system
 
   package var isTask: Bool { [.streamTask, .sleepingTask, .continuationTask, .task].contains(self) }
 }

@@ -55,28 +55,6 @@ package struct TestRecord: Equatable, Sendable {
     case stripped
   }
 
-  /// Something that kept the recorder from seeing all that a verdict needs.
-  package enum Gap: String, Sendable {
-    /// The kernel refused every way to copy memory.
-    case unreadableMemory
-    /// The explorer could not repeat a way that it had found.
-    case replayError
-    /// The hook on allocation does not work, so coordinators were not found as they were made.
-    case noDiscovery
-    /// The hook that gives each Swift Testing test its trait does not work, so nothing told when the test ended.
-    case noTrait
-    /// `--back-out` did nothing, for the same reason.
-    case skippedBackOut
-    /// `--back-out` stopped at a screen that it could not leave.
-    case unfinishedBackOut
-    /// The run under `--back-out` ended before the test did, so the steps are from a run without.
-    case lostBackOut
-    /// A router that was made off the main thread was not read while it may have had a screen.
-    case unreadRouter
-    /// The test's process could not write all of its journal.
-    case lostJournal
-  }
-
   package var name: String
   package var exploration: SearchRun?
   package var outcome: Outcome
@@ -109,6 +87,8 @@ package struct TestRecord: Equatable, Sendable {
     self.steps = steps
     self.notes = notes
   }
+
+  package var failedMechanisms: Set<Mechanism> { Set(Mechanism.allCases.filter { gaps.contains(.failed($0)) }) }
 }
 
 /// The sizes beyond which a file is refused. They are far above what a real run writes.

@@ -147,6 +147,9 @@ package final class ObjectGraph {
     case .prepared(let id):
       let object = try liveObject(id)
       object.wasPrepared = true
+    case .madeBySystem(let id):
+      let object = try liveObject(id)
+      object.wasMadeBySystem = true
     case .dangling(let id, let coordinator):
       effects.dangling.append((try object(id), try object(coordinator)))
     case .refused(let id):

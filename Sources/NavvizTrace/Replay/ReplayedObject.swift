@@ -53,6 +53,7 @@ package final class ReplayedObject: Hashable {
   package internal(set) var ignoresAppearance: Bool = false
   /// Whether another screen arrived between its making and its own arrival.
   package internal(set) var wasPrepared: Bool = false
+  package internal(set) var wasMadeBySystem: Bool = false
   package internal(set) var wasRefused: Bool = false
   package internal(set) var hasUncalledCompletion: Bool = false
   /// Whether it has said where it keeps its screens.

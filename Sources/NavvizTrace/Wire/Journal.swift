@@ -18,6 +18,9 @@ package struct Journal: Sendable {
     let finalFailure: Bool?
     let app: Bool?
     let end: String?
+    let process: ProcessFacts?
+    let check: MechanismCheck?
+    let knownLine: [WireFrame]?
 
     var entry: JournalEntry? {
       if let step { return .step(step.model) }
@@ -25,10 +28,13 @@ package struct Journal: Sendable {
       if let begin { return .begin(name: begin, readsHeap: heap ?? true) }
       if let exploration { return .exploration(exploration.model) }
       if let callStacks { return TestRecord.CallStacks(rawValue: callStacks).map(JournalEntry.callStacks) }
-      if let gap { return TestRecord.Gap(rawValue: gap).map(JournalEntry.gap) }
+      if let gap { return TestRecord.Gap(wireName: gap).map(JournalEntry.gap) }
       if let note { return .note(note) }
       if let stack { return .stack(stack, frames?.map(\.model) ?? []) }
       if let attempt { return Gesture(rawValue: attempt).map(JournalEntry.attempt) }
+      if let process { return .process(process) }
+      if let check { return .check(check) }
+      if let frame = knownLine?.first { return .knownLine(frame.model) }
       if app == true { return .runningApp }
       if finalFailure == true { return .finalFailure }
       return end.map { .end(TestRecord.Outcome(rawValue: $0) ?? .unknown) }
@@ -40,6 +46,9 @@ package struct Journal: Sendable {
 
   /// The number of the first line that could not be read. It and the lines after it were dropped.
   package private(set) var tornLine: Int?
+  package private(set) var process: ProcessFacts?
+  package private(set) var checks: [MechanismCheck] = []
+  package private(set) var knownLine: StackFrame?
   private var records: [Int: TestRecord] = [:]
   private var stacks: [Int: [StackFrame]] = [:]
   /// The newest gesture of `--back-out`. A process makes one at a time, so a crash is this gesture's.
@@ -98,6 +107,9 @@ package struct Journal: Sendable {
     case .begin: records[test] = TestRecord(name: "")
     case .stack(let number, let frames): stacks[number] = frames
     case .attempt(let gesture): lastAttempt = (test, gesture)
+    case .process(let facts): process = facts
+    case .check(let check): checks.append(check)
+    case .knownLine(let frame): knownLine = frame
     default: break
     }
     records[test]?.apply(entry)

@@ -11,6 +11,10 @@ package enum RecordingVariable: String, CaseIterable {
   case coordinators = "NAVVIZ_COORDINATORS"
   /// The runtime hooks to do without, separated by commas.
   case disabledHooks = "NAVVIZ_DISABLE_HOOKS"
+  /// 1 or 0, to say whether the app is optimised.
+  case optimised = "NAVVIZ_OPTIMISED"
+  /// Has every mechanism tried at once.
+  case doctor = "NAVVIZ_DOCTOR"
   /// The name of the timeline of an app that runs with no test framework in its process.
   case timelineName = "NAVVIZ_TIMELINE"
   /// The path of the library to load into an app that does not link the recorder.
@@ -45,12 +49,28 @@ package enum JournalEntry: Equatable, Sendable {
   /// The timeline is a launch of an app. That is stopped by being killed, which is no crash.
   case runningApp
   case end(TestRecord.Outcome)
+  // These three are about the whole process.
+  case process(ProcessFacts)
+  case check(MechanismCheck)
+  /// A call whose line the recorder knows, by which the tool tries its own look-up of lines.
+  case knownLine(StackFrame)
+
+  /// The folder, beside the journals, in which each image has a link at its own path. The original may be gone when
+  /// the command ends, as on a simulator's clone.
+  package static let imagesFolder: String = "images"
 
   /// The name of a file by which a process says that it could not write its journal. The cause follows it, since an
   /// empty file can be made on a full disk.
   package static let failurePrefix: String = "failed-"
 
   static let lineStart: String = "{\"test\":"
+
+  package var step: Step? {
+    switch self {
+    case .step(let step), .amend(let step): step
+    default: nil
+    }
+  }
 
   /// The entry as a line, for the test that has a number within its process.
   package func line(test: Int) -> String {
@@ -63,9 +83,16 @@ package enum JournalEntry: Equatable, Sendable {
     case .exploration(let exploration): start + ",\"exploration\":\(TraceWriter.text(of: exploration))}\n"
     case .callStacks(let quality): start + ",\"callStacks\":\"\(quality.rawValue)\"}\n"
     case .stack(let number, let frames): start + ",\"stack\":\(number),\"frames\":\(TraceWriter.text(of: frames))}\n"
-    case .gap(let gap): start + ",\"gap\":\"\(gap.rawValue)\"}\n"
+    case .gap(let gap): start + ",\"gap\":\"\(gap.wireName)\"}\n"
     case .note(let note): start + ",\"note\":\(JSONString.quoted(note))}\n"
     case .attempt(let gesture): start + ",\"attempt\":\"\(gesture.rawValue)\"}\n"
+    case .process(let facts):
+      start + ",\"version\":\(Trace.version),\"process\":{\"library\":\(JSONString.quoted(facts.library)),"
+        + "\"swift\":\(JSONString.quoted(facts.swift)),\"system\":\(JSONString.quoted(facts.system))}}\n"
+    case .check(let check):
+      start
+        + ",\"check\":{\"name\":\"\(check.name)\",\"passed\":\(check.passed),\"microseconds\":\(check.microseconds)}}\n"
+    case .knownLine(let frame): start + ",\"knownLine\":\(TraceWriter.text(of: [frame]))}\n"
     case .finalFailure: start + ",\"finalFailure\":true}\n"
     case .runningApp: start + ",\"app\":true}\n"
     case .end(let outcome): start + ",\"end\":\"\(outcome.rawValue)\"}\n"
@@ -82,7 +109,7 @@ extension TestRecord {
       steps[steps.count - 1].amend(with: step)
     case .step(let step), .amend(let step): steps.append(step)
     case .callStacks(let quality): callStacks = quality
-    case .stack, .attempt: break
+    case .stack, .attempt, .process, .check, .knownLine: break
     case .finalFailure: isFailureFinal = true
     case .runningApp: (isRunningApp, outcome) = (true, .unknown)
     case .gap(let gap): if !gaps.contains(gap) { gaps.append(gap) }

@@ -55,7 +55,7 @@ package struct TraceWriter {
     add("finalFailure", if: test.isFailureFinal)
     if test.recorderVersion < Trace.version { text += ",\"recorder\":\(test.recorderVersion)" }
     add("callStacks", test.callStacks?.rawValue)
-    if !test.gaps.isEmpty { add("gaps", list: test.gaps.map(\.rawValue)) }
+    if !test.gaps.isEmpty { add("gaps", list: test.gaps.map(\.wireName)) }
     if !test.notes.isEmpty { add("notes", list: test.notes) }
     text += ",\"steps\":["
     for (index, step) in test.steps.enumerated() {
@@ -175,6 +175,7 @@ package struct TraceWriter {
     case .uncalled(let id): begin("uncalled", id)
     case .prepared(let id): begin("prepared", id)
     case .dangling(let id, let coordinator): begin("dangling", id, to: coordinator)
+    case .madeBySystem(let id): begin("system", id)
     case .refused(let id): begin("refused", id)
     case .unread(let id, let path):
       begin("unread", id)

@@ -173,6 +173,7 @@ private struct WireChange: Decodable {
     case "uncalled": model = try .uncalled(container.name(.id))
     case "prepared": model = try .prepared(container.name(.id))
     case "dangling": model = try .dangling(container.name(.id), to: container.name(.to))
+    case "system": model = try .madeBySystem(container.name(.id))
     case "refused": model = try .refused(container.name(.id))
     case "searched": model = try .searched(container.name(.id))
     default:

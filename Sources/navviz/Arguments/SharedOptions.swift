@@ -1,3 +1,4 @@
+import Foundation
 import NavvizAnalysis
 import NavvizExport
 import NavvizTrace
@@ -17,6 +18,8 @@ extension Option {
     name: "--svg", value: "TESTS", choices: Site.Selection.allCases.map(\.rawValue),
     help: "Which tests get pictures. The default is all. `navviz render` can draw the others later.")
 
+  static let load: Option = Option(
+    name: "--load", value: "LIBRARY", help: "Load the product NavvizLoader into an app that does not link navviz.")
   static let noSource: Option = Option(name: "--no-source", help: "Show no source code, and copy none into the viewer.")
 
   static func output(_ help: String) -> Option { Option(name: "--output", short: "-o", value: "DIR", help: help) }
@@ -32,6 +35,25 @@ extension Invocation {
   /// The source to show for a trace, which the folders of some recordings may have a copy of.
   func source(of trace: Trace, copiesIn folders: [String?] = []) -> ProjectSource {
     has(.noSource) ? ProjectSource() : Project.source(of: trace, copiesIn: folders.compactMap(\.self))
+  }
+
+  /// The absolute path of the library that `--load` names.
+  func library() throws(Failure) -> String? {
+    guard let argument = self[.load] else { return nil }
+    let path: String = URL(fileURLWithPath: argument).resolvingSymlinksInPath().path
+    guard Files.isRegularFile(path) else {
+      throw Failure(
+        "--load cannot be \"\(argument)\": there is no such file. Build the product NavvizLoader, and name its binary.")
+    }
+    #if os(Linux)
+      let separators: String = ": "
+    #else
+      let separators: String = ":"
+    #endif
+    guard let separator = path.first(where: separators.contains) else { return path }
+    throw Failure(
+      "--load cannot be \"\(path)\": the system's loader splits a path at \"\(separator)\". Copy the library to another folder."
+    )
   }
 
   /// The tests that `--test` selects.

@@ -1,7 +1,9 @@
+import NavvizTrace
+
 /// The command line's first word.
 enum Tool {
-  static let version: String = "2.0.0"
-  static let commands: [Command] = [.record, .check, .diff, .render, .show, .open, .merge, .completions]
+  static let version: String = ProcessFacts.release
+  static let commands: [Command] = [.record, .check, .diff, .render, .show, .open, .merge, .doctor, .completions]
 
   static var help: String {
     """

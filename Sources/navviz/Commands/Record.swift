@@ -11,7 +11,7 @@ extension Command {
     options: [
       .output("Where to write the trace, the pictures and the viewer. The default is \(OutputFolder.defaultPath)."),
       .svg, .noSource, Recording.coordinators, Recording.noHeap, Recording.backOut, Recording.grace,
-      Recording.live, Recording.load, Recording.failOnLeak, .ignore,
+      Recording.live, .load, Recording.failOnLeak, .ignore,
     ],
     details: """
       Runs COMMAND, such as `swift test`, and passes its output through. The test
@@ -38,8 +38,6 @@ private struct Recording {
     help: "How long an object that has outlived its screens gets to go by itself. The default is 2.")
   static let live: Option = Option(
     name: "--live", help: "Print each finding as it is made, and have the viewer follow the run.")
-  static let load: Option = Option(
-    name: "--load", value: "LIBRARY", help: "Load the product NavvizLoader into an app that does not link navviz.")
   static let failOnLeak: Option = Option(
     name: "--fail-on-leak", help: "Exit with 1 if there are findings, and with 2 if a suspect could not be judged.")
 
@@ -60,25 +58,11 @@ private struct Recording {
         "--coordinators cannot be \"\(pattern)\". It is one name in which * stands for any text, such as '*Wireframe' or "
           + "'!SyncCoordinator'. Repeat the option for each.")
     }
-    library = try invocation[Self.load].map(Self.libraryPath)
+    library = try invocation.library()
     ignoreList = try invocation.ignoreList()
     selection = invocation.pictureSelection
     folder = try OutputFolder(
       invocation.output ?? OutputFolder.defaultPath, willWrite: [OutputFolder.traceName, Site.pageName])
-  }
-
-  private static func libraryPath(_ argument: String) throws(Failure) -> String {
-    let path: String = URL(fileURLWithPath: argument).resolvingSymlinksInPath().path
-    guard Files.isRegularFile(path) else {
-      throw Failure("--load cannot be \"\(argument)\": there is no such file. Build the product NavvizLoader, and name its binary.")
-    }
-    #if os(Linux)
-      let separators: String = ": "
-    #else
-      let separators: String = ":"
-    #endif
-    guard let separator = path.first(where: separators.contains) else { return path }
-    throw Failure("--load cannot be \"\(path)\": the system's loader splits a path at \"\(separator)\". Copy the library to another folder.")
   }
 
   private static func isSeconds(_ text: String) -> Bool {
@@ -87,8 +71,10 @@ private struct Recording {
   }
 
   func run() throws -> Int32 {
-    let liveView: LiveView? = invocation.has(Self.live)
-      ? LiveView(in: folder, drawing: selection ?? .all, ignoring: ignoreList, showsSource: !invocation.has(.noSource)) : nil
+    let liveView: LiveView? =
+      invocation.has(Self.live)
+      ? LiveView(in: folder, drawing: selection ?? .all, ignoring: ignoreList, showsSource: !invocation.has(.noSource))
+      : nil
     defer { liveView?.finish() }
     let command = RecordedCommand(
       arguments: invocation.operands, readsHeap: !invocation.has(Self.noHeap), grace: invocation[Self.grace],
@@ -113,10 +99,7 @@ private struct Recording {
     let hasPrevious = Files.exists(folder.file(OutputFolder.traceName))
     let kept = hasPrevious ? ["The earlier recording in \(folder.path) is unchanged."] : []
     guard !trace.tests.isEmpty else {
-      let advice: String =
-        run.status != 0
-        ? "The command failed with status \(run.status) before any test navigated."
-        : "Check that the test target depends on NavvizTestKit, and that a test that navigates was run. An app that runs by itself needs --load."
+      let advice: String = EmptyRecording(run, of: invocation.operands, loadsLibrary: library != nil).explanation
       throw Failure(
         run.problem?.description ?? "nothing was recorded.", hints: (run.problem == nil ? [advice] : []) + kept)
     }

@@ -7,6 +7,9 @@ struct CommandRun {
   var tests: [TestRecord]
   var checksums: [String: String]
   var buildTime: Date?
+  /// The processes in which the recorder started, and what their self-tests gave.
+  var processes: [ProcessFacts]
+  var checks: [MechanismCheck]
   /// What kept a part of the run from being recorded.
   var problem: Failure?
 }
@@ -14,12 +17,13 @@ struct CommandRun {
 /// The user's command, and how it is to be recorded.
 struct RecordedCommand {
   let arguments: [String]
-  let readsHeap: Bool
-  let grace: String?
-  let coordinators: [String]
+  var readsHeap: Bool = true
+  var grace: String?
+  var coordinators: [String] = []
+  var checksEverything: Bool = false
   /// The absolute path of the library to load into the app.
-  let library: String?
-  let liveView: LiveView?
+  var library: String?
+  var liveView: LiveView?
 
   /// Runs the command with the recorder turned on.
   func run(backsOut: Bool, isRerun: Bool = false) throws(Failure) -> CommandRun {
@@ -32,17 +36,29 @@ struct RecordedCommand {
     let patterns: [String] = RecordingVariable.coordinators.list + coordinators
     if !patterns.isEmpty { values[.coordinators] = patterns.joined(separator: ",") }
     values[.library] = library
+    if checksEverything { values[.doctor] = "1" }
     func runCommand() throws(Failure) -> Int32 {
       try Subprocess.run(
         isRerun ? arguments(withResultBundleIn: journals.path) : arguments, environment: environment(with: values))
     }
-    let status: Int32 = if let liveView, !isRerun { try liveView.follow(journals.path, during: runCommand) } else { try runCommand() }
-    var symbolizer = Symbolizer()
-    var (tests, problem): ([TestRecord], Failure?) = journals.read()
-    let (files, buildTime): ([String], Date?) = Project.resolveSites(in: &tests, with: &symbolizer)
+    let status: Int32 =
+      if let liveView, !isRerun { try liveView.follow(journals.path, during: runCommand) } else { try runCommand() }
+    return Self.result(status: status, in: journals)
+  }
+
+  private static func result(status: Int32, in folder: JournalFolder) -> CommandRun {
+    var symbolizer = Symbolizer(journalFolder: folder.path)
+    var (journals, tests, problem): ([Journal], [TestRecord], Failure?) = folder.read()
+    let knownLines: [StackFrame] = journals.compactMap(\.knownLine)
+    let (files, buildTime): ([String], Date?) = Project.resolveSites(
+      in: &tests, with: &symbolizer, checking: knownLines)
+    for index in tests.indices where symbolizer.hasFailed { tests[index].gaps.append(.failed(.lines)) }
+    let lineChecks: [MechanismCheck] = knownLines.prefix(1).map { _ in
+      MechanismCheck(.lines, passed: !symbolizer.hasFailed)
+    }
     return CommandRun(
       status: status, tests: tests, checksums: Project.checksums(ofFiles: files, builtAt: buildTime),
-      buildTime: buildTime,
+      buildTime: buildTime, processes: journals.compactMap(\.process), checks: journals.flatMap(\.checks) + lineChecks,
       problem: problem)
   }
 

@@ -19,11 +19,12 @@ struct JournalTail {
   /// The source files that the entries have named.
   private(set) var files: Set<String> = []
   private(set) var buildTime: Date?
-  private var symbolizer = Symbolizer()
+  private var symbolizer: Symbolizer
   private var positions: [String: Position] = [:]
 
   init(folder: String) {
     self.folder = folder
+    symbolizer = Symbolizer(journalFolder: folder)
   }
 
   mutating func read() throws -> [Entry] {
@@ -61,15 +62,6 @@ struct JournalTail {
     for (index, step) in zip(indices, batch[0].steps) {
       entries[index].frames = step.stack.map { batch[0].stacks[$0] } ?? []
       entries[index].content = if case .amend = entries[index].content { .amend(step) } else { .step(step) }
-    }
-  }
-}
-
-extension JournalEntry {
-  fileprivate var step: Step? {
-    switch self {
-    case .step(let step), .amend(let step): step
-    default: nil
     }
   }
 }

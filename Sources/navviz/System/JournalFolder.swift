@@ -26,28 +26,29 @@ struct JournalFolder {
     path = stem + String(number)
   }
 
-  /// The tests of every journal that can be read, and what is wrong with any other.
-  func read() -> (tests: [TestRecord], problem: Failure?) {
-    var tests: [TestRecord] = []
+  /// Every journal that can be read, their tests, and what is wrong with any other journal.
+  func read() -> (journals: [Journal], tests: [TestRecord], problem: Failure?) {
+    var journals: [Journal] = []
     var problem: Failure?
     for name in Files.names(in: path) where Files.isRegularFile(Files.join(path, name)) {
       do {
-        tests += try self.tests(inJournalNamed: name)
+        journals.append(try journal(named: name))
       } catch {
         problem = error
       }
     }
-    guard problem != nil else { return (tests, nil) }
+    var tests: [TestRecord] = journals.flatMap(\.tests)
+    guard problem != nil else { return (journals, tests, nil) }
     // The trace must say that it is not whole, or a later `check` would pass it.
     let unfinished: [Int] = tests.indices.filter { tests[$0].outcome == .crashed }
     for index in unfinished.isEmpty ? Array(tests.indices.suffix(1)) : unfinished {
       tests[index].gaps.append(.lostJournal)
       tests[index].steps.removeAll { $0.action == .crash }
     }
-    return (tests, problem)
+    return (journals, tests, problem)
   }
 
-  private func tests(inJournalNamed name: String) throws(Failure) -> [TestRecord] {
+  private func journal(named name: String) throws(Failure) -> Journal {
     if name.hasPrefix(JournalEntry.failurePrefix) {
       let cause: Substring = name.dropFirst(JournalEntry.failurePrefix.count)
       throw Failure(
@@ -65,6 +66,6 @@ struct JournalFolder {
         "line \(line) of a journal is torn, as when a test process is killed. It was dropped, and every step before it kept."
       )
     }
-    return journal.tests
+    return journal
   }
 }

@@ -13,8 +13,12 @@ enum Project {
 
   /// Gives the tests' addresses their lines, with paths relative to the project. Returns those files, and when the
   /// newest of the programs was built.
-  static func resolveSites(in tests: inout [TestRecord], with symbolizer: inout Symbolizer) -> (files: [String], buildTime: Date?) {
-    let buildTime: Date? = symbolizer.resolveSites(in: &tests).compactMap(Files.modificationDate(of:)).max()
+  static func resolveSites(
+    in tests: inout [TestRecord], with symbolizer: inout Symbolizer, checking knownLines: [StackFrame] = []
+  ) -> (files: [String], buildTime: Date?) {
+    let buildTime: Date? = symbolizer.resolveSites(in: &tests, checking: knownLines).compactMap(
+      Files.modificationDate(of:)
+    ).max()
     var relative: [String: String] = [:]
     for test in tests.indices {
       tests[test].updateSites { site, _ in

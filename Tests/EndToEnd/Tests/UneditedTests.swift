@@ -71,7 +71,7 @@ struct UneditedTests {
     try await scratch.navviz(
       "record", "--svg", "none", "--", then: command, environment: ["NAVVIZ_DISABLE_HOOKS": "discovery"])
     let trace = try scratch.trace()
-    #expect(!trace.tests.isEmpty && trace.tests.allSatisfy { $0.gaps == [.noDiscovery] })
+    #expect(!trace.tests.isEmpty && trace.tests.allSatisfy { $0.gaps == [.failed(.discovery)] })
     #expect(try await scratch.navviz("check").text.contains("Navviz.track(coordinator: self) in the initializer"))
   }
 

@@ -20,6 +20,17 @@ struct DoubtTests {
     #expect(try app.leaks == ["orphaned Quiz: Child.children"])
   }
 
+  @Test func aDisplayLinkOfTheSystemIsStillTheAppsLeak() throws {
+    let app = HandBuiltTrace.withParent()
+    finishChild(in: app)
+    let link = Hop("CADisplayLink", nil, holder: .system, scope: "QuartzCore")
+    let target = Hop("CADisplayLink", "target", scope: "QuartzCore.CADisplayLink")
+    app.state(.heldFromOutside("Child#1", OutsideReference(path: [link, target])))
+    app.end(survivors: "Child")
+    let leak = try #require(Verdict(app.test).leaks.first)
+    #expect(leak.headline == "Child is held by a display link" && leak.fix.contains("invalidate()"))
+  }
+
   private func build(_ doubt: Doubt, in app: HandBuiltTrace) {
     switch doubt {
     case .neverSettled:
@@ -111,8 +122,14 @@ struct DoubtTests {
       finishChild(in: app)
       app.state(.unread(app.declare("Case", as: .root), path: []))
       app.end(survivors: "Case", "Child")
-    case .unreadableMemory:
-      app.test.gaps = [.unreadableMemory]
+    case .heldBySystem:
+      finishChild(in: app)
+      let keyboard = Hop("UIKeyboardImpl", nil, holder: .system, scope: "UIKit")
+      let field = Hop("UIKeyboardImpl", "responder", scope: "UIKit.UIKeyboardImpl")
+      app.state(.heldFromOutside("Child#1", OutsideReference(path: [keyboard, field])))
+      app.end(survivors: "Child")
+    case .failedSelfTest:
+      app.test.gaps = [.failed(.tasks)]
       finishChild(in: app)
       app.end(survivors: "Child")
     case .neverJudged:

@@ -44,6 +44,10 @@ struct ExemptionTests {
     switch exemption {
     case .inUse:
       return "Parent"
+    case .madeBySystem:
+      app.state(.madeBySystem(app.declare("Detail")))
+      visitScreen()
+      return "Detail"
     case .leaving:
       app.open("Child", showing: "Detail")
       app.pop()

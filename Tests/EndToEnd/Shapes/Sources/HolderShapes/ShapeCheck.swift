@@ -121,6 +121,7 @@ struct ShapeCheck {
     case .notificationObserver: "observer"
     case .dispatchBlock: "dispatch"
     case .cycle: "cycle"
+    case .system(let type, _): "system \(type)"
     case .tracked: "tracked"
     }
   }

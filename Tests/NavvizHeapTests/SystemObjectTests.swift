@@ -1,0 +1,114 @@
+import Foundation
+import Testing
+
+@testable import NavvizHeap
+
+private final class Model {
+  let pattern = try? Regex("a+")
+}
+
+/// The few functions of the Objective-C runtime that navviz calls, for one class with a strong and a weak variable.
+private enum StandInRuntime {
+  static let viewClass: UInt = 0x7770_0000_1000
+  static let strongOffset = 24
+  static let weakOffset = 32
+
+  static func function(named name: String) -> UnsafeMutableRawPointer? {
+    typealias List = UnsafeMutablePointer<UInt>?
+    typealias Count = UnsafeMutablePointer<UInt32>
+    func pointer<Function>(_ function: Function) -> UnsafeMutableRawPointer {
+      unsafeBitCast(function, to: UnsafeMutableRawPointer.self)
+    }
+    // A variable is its offset.
+    let classes: @convention(c) (Count) -> List = { StandInRuntime.list([StandInRuntime.viewClass], $0) }
+    let variables: @convention(c) (UInt, Count) -> List = { StandInRuntime.list([24, 32], $1) }
+    let text: @convention(c) (UInt) -> UnsafePointer<UInt8> = { word in
+      let name: StaticString = word == 24 ? "_target" : word == 32 ? "_delegate" : "Ticker"
+      return name.utf8Start
+    }
+    let zero: @convention(c) (UInt) -> UInt = { _ in 0 }
+    let offset: @convention(c) (UInt) -> UInt = { $0 }
+    let ownership: @convention(c) (UInt, UInt) -> Int32 = { $1 == 32 ? 2 : 1 }
+    return [
+      "objc_copyRealizedClassList": pointer(classes), "class_copyIvarList": pointer(variables),
+      "class_getName": pointer(text), "ivar_getName": pointer(text), "class_getSuperclass": pointer(zero),
+      "ivar_getOffset": pointer(offset), "_class_getIvarMemoryManagement": pointer(ownership),
+    ][name]
+  }
+
+  private static func list(_ items: [UInt], _ count: UnsafeMutablePointer<UInt32>) -> UnsafeMutablePointer<UInt>? {
+    count.pointee = UInt32(items.count)
+    let copy = malloc(items.count * 8)?.assumingMemoryBound(to: UInt.self)
+    copy?.update(from: items, count: items.count)
+    return copy
+  }
+
+  /// An instance with an address in one variable.
+  static func instance(with address: UInt, at offset: Int) -> UnsafeMutableRawPointer? {
+    let instance = calloc(1, 48)
+    instance?.storeBytes(of: viewClass, as: UInt.self)
+    instance?.storeBytes(of: address, toByteOffset: offset, as: UInt.self)
+    return instance
+  }
+}
+
+struct SystemObjectTests {
+  private let heap = HeapReader()
+
+  /// The module of a regular expression's insides is on no list of names.
+  @Test func anObjectOfTheSystemIsNeverAViewModel() {
+    let screen = [Model()]
+    let scan = heap.scan(value: screen, to: TrackedAddresses { _ in false })
+    #expect(scan.appObjects.map(\.type) == ["Model"])
+  }
+
+  @Test func aSurvivorThatOnlyTheSystemHoldsIsSaidToBe() throws {
+    let list = Unmanaged.passRetained(NSMutableArray())
+    defer { list.release() }
+    let target = add(to: list.takeUnretainedValue())
+    let holding = try #require(heap.outsideHolders(of: [target]) { _ in false }[target])
+    #expect(holding.holders.map(\.kind) == [.system(type: "NSMutableArray", module: "Foundation")])
+  }
+
+  @Test func aFurtherOwnerThatIsNotSeenMayBeTheApps() throws {
+    let list = Unmanaged.passRetained(NSMutableArray())
+    defer { list.release() }
+    let target = add(to: list.takeUnretainedValue())
+    let byHand = Unmanaged<Model>.fromOpaque(try #require(UnsafeRawPointer(bitPattern: target))).retain()
+    defer { byHand.release() }
+    #expect(heap.outsideHolders(of: [target]) { _ in false }[target]?.holders == [])
+  }
+
+  @Test func anObjectiveCObjectsFieldsHaveNamesAndItsWeakOnesHoldNothing() throws {
+    heap.table.objectiveC = ObjectiveCClasses(lookUp: StandInRuntime.function)
+    let model = Unmanaged.passRetained(Model())
+    defer { model.release() }
+    let target = UInt(bitPattern: model.toOpaque())
+    let instances = [StandInRuntime.strongOffset, StandInRuntime.weakOffset].map {
+      StandInRuntime.instance(with: target, at: $0)
+    }
+    defer { for instance in instances { free(instance) } }
+    let graph = ReferenceGraph(table: heap.table, targets: [target]) { _ in false }
+    BackwardSearch(graph: graph, mayIndexHeap: true).run()
+    let owners = instances.map { UInt(bitPattern: $0) }
+    let edges = graph.targets[0].incoming.filter { owners.contains($0.source.address) }
+    #expect(edges.map { $0.hops.map { "\($0.type).\($0.field ?? "")" } } == [["Ticker.target"]])
+  }
+
+  @Test func aClassThatIsNotRegisteredIsNeverAskedAbout() throws {
+    let classes = try #require(ObjectiveCClasses(lookUp: StandInRuntime.function))
+    classes.update()
+    #expect(classes.word(at: StandInRuntime.weakOffset, inInstanceOf: StandInRuntime.viewClass) == .notOwning)
+    #expect(classes.word(at: StandInRuntime.weakOffset, inInstanceOf: StandInRuntime.viewClass + 8) == .unknown)
+  }
+
+  @Test func optimisationIsLearntFromTheClassesOwnModule() {
+    #expect(heap.isOptimised(moduleOf: Model.self) == !_isDebugAssertConfiguration())
+  }
+
+  @inline(never) private func add(to list: NSMutableArray) -> UInt {
+    let model = Model()
+    list.add(model)
+    return UInt(bitPattern: ObjectIdentifier(model))
+  }
+}
