@@ -3,10 +3,11 @@ import re
 import sys
 
 from compiler import Compiler
+from linker import Linker
+from mach_o_reader import check_reader
 from manifest import Package, with_dependencies
 from sdk import SDK
 from self_test import self_test
-from symbols import check_dependencies
 from toolchain import PLATFORMS, REPOSITORY, Failure
 
 
@@ -15,6 +16,8 @@ def check(platform):
     navviz = Package(REPOSITORY, platform)
     libraries = with_dependencies(target for name in navviz.libraries for target in navviz.product(name))
     clients = [navviz.target("PortableUIKitTests")]
+    if platform.name == "macos":
+        clients.append(navviz.target("navviz"))
     for manifest in sorted(REPOSITORY.glob("samples/*/Package.swift")):
         # A sample has its leaks behind a compilation condition, which an environment variable turns on.
         conditions = re.findall(r'\.define\("(\w+)"', manifest.read_text())
@@ -28,9 +31,12 @@ def check(platform):
     for target in with_dependencies(libraries + clients):
         print(f"{target.package}: {target.name}", flush=True)
         compiler.compile(target)
-    check_dependencies(libraries, compiler)
-    print("Each library names its dependencies.")
+    linker = Linker(compiler, libraries)
+    for target in libraries:
+        linker.link(target)
+    print(f"Each of {len(libraries)} library targets links with only its own dependencies.")
     if platform.name == "ios":
+        print(f"The Mach-O reader found all {check_reader(linker.library(navviz.target('NavvizRecorder')))} symbols.")
         print(f"All {self_test(compiler)} planted mistakes were caught.")
 
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from toolchain import BUILD, Failure, files_in, run
+from toolchain import BUILD, HERE, Failure, files_in, run
 
 
 @dataclass(eq=False)
@@ -16,6 +16,7 @@ class Target:
     dependencies: list = field(default_factory=list)
     swift_flags: list = field(default_factory=lambda: ["-swift-version", "6"])
     excluded: list = field(default_factory=list)
+    embedded_resources: list = field(default_factory=list)
 
     def sources(self, pattern):
         def is_excluded(file):
@@ -71,6 +72,7 @@ class Package:
                 dependencies=self._dependencies(description),
                 swift_flags=self._swift_flags(description),
                 excluded=description["exclude"],
+                embedded_resources=[Path(resource["path"]).name for resource in description["resources"]],
             )
         return self.targets[name]
 
@@ -82,7 +84,8 @@ class Package:
         targets = []
         for dependency in description["dependencies"]:
             [(kind, (name, *_, condition))] = dependency.items()
-            if self._applies(condition):
+            is_declared_by_us = (HERE / "frameworks" / name).exists()
+            if self._applies(condition) and not is_declared_by_us:
                 targets += self.upstream.product(name) if kind == "product" else [self.target(name)]
         return targets
 

@@ -6,8 +6,8 @@ that its `// Expected:` line names.
 import re
 import shutil
 
+from linker import Linker
 from manifest import Target
-from symbols import check_dependencies
 from toolchain import HERE, Failure
 
 
@@ -44,9 +44,19 @@ def check_undeclared_dependency(compiler):
     targets = [callee, caller]
     for target in targets:
         compiler.compile(target)
-    expect_failure("of a missing dependency", "Caller uses _callee", lambda: check_dependencies(targets, compiler))
+    linker = Linker(compiler, targets)
+    linker.link(callee)
+    expect_failure("of a missing dependency", "undefined symbol: _callee", lambda: linker.link(caller))
     caller.dependencies = [callee]
-    check_dependencies(targets, compiler)
+    linker.link(caller)
+
+
+def check_runtime_call_from_c(compiler):
+    text = "void swift_retain(void); void caller(void) { swift_retain(); }"
+    target = make_target(compiler, "RuntimeCaller", "caller.c", text)
+    compiler.compile(target)
+    linker = Linker(compiler, [target])
+    expect_failure("of C that calls the Swift runtime", "undefined symbol: _swift_retain", lambda: linker.link(target))
 
 
 def self_test(compiler):
@@ -55,4 +65,5 @@ def self_test(compiler):
     for file in files:
         check_planted_mistake(compiler, file)
     check_undeclared_dependency(compiler)
-    return len(files) + 1
+    check_runtime_call_from_c(compiler)
+    return len(files) + 2

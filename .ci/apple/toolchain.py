@@ -49,6 +49,7 @@ class Platform:
     triple: str
     resource_folder: str
     module_triple: str
+    linker_version: tuple  # The platform, the oldest system and the SDK.
     absent_frameworks: tuple = ()
 
 
@@ -58,12 +59,14 @@ PLATFORMS = {
         triple=f"{APPLE_ARCHITECTURE}-apple-ios15.0-simulator",
         resource_folder="iphonesimulator",
         module_triple=f"{APPLE_ARCHITECTURE}-apple-ios-simulator",
+        linker_version=("ios-simulator", "15.0", "15.0"),
     ),
     "macos": Platform(
         name="macos",
         triple=f"{APPLE_ARCHITECTURE}-apple-macos13.0",
         resource_folder="macosx",
         module_triple=f"{APPLE_ARCHITECTURE}-apple-macos",
+        linker_version=("macos", "13.0", "13.0"),
         absent_frameworks=("UIKit",),
     ),
 }

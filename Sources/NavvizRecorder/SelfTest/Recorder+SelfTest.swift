@@ -8,6 +8,11 @@ extension Recorder {
   /// Records whether a mechanism works that only the caller can try.
   package func record(_ check: MechanismCheck) { withSession { $0.selfTest.record(check) } }
 
+  /// Whether a mechanism has been tried, and does not work.
+  package func hasFailed(_ mechanism: Mechanism) -> Bool {
+    withSession { $0.selfTest.failed.contains(mechanism) } == true
+  }
+
   /// Called once, when the hooks are installed.
   func startSelfTest() {
     withSession { $0.checkReading() }

@@ -51,6 +51,8 @@ import XCTest
 
     /// Makes `work` the end of the closure that XCTest keeps as the test's body. If it keeps none, this does nothing.
     func runBeforeTeardownBlocks(_ work: @escaping @Sendable () -> Void) {
+      // A write at a wrong offset would crash the test.
+      guard !Recorder.shared.hasFailed(.fields) else { return }
       let name: String = "testClosure"
       let base: Mirror? = sequence(first: Mirror(reflecting: self), next: \.superclassMirror).first {
         $0.subjectType == XCTestCase.self

@@ -20,12 +20,12 @@ enum SymbolTool: String {
     ProcessInfo.processInfo.environment["NAVVIZ_SYMBOLIZER"].flatMap(SymbolTool.init) ?? usual
   }
 
-  /// The line of each offset in an image.
-  func sites(at offsets: [Int], in image: String) throws(Failure) -> [SourceSite?] {
+  /// The line of each offset in an image. The tool is looked for on the PATH, unless `program` is given.
+  func sites(at offsets: [Int], in image: String, program: String? = nil) throws(Failure) -> [SourceSite?] {
     var answers: [Substring] = []
     for start in stride(from: 0, to: offsets.count, by: Self.batchSize) {
       let batch = Array(offsets[start...].prefix(Self.batchSize))
-      answers += try Subprocess.output(of: [rawValue] + arguments(for: batch, in: image)).split(separator: "\n")
+      answers += try Subprocess.output(of: [program ?? rawValue] + arguments(for: batch, in: image)).split(separator: "\n")
     }
     guard answers.count == offsets.count else {
       throw Failure("it gave \(answers.count) answers for \(offsets.count) addresses.")

@@ -1,6 +1,7 @@
 #pragma once
 #include <darwin.h>
-// What the heap reader uses of the allocator, the loader and Mach-O. A struct ends after its last member that is used.
+// What the heap reader uses of the allocator and the loader. A struct ends after its last member that is used.
+#define RTLD_LAZY 1
 #define RTLD_NEXT ((void *)-1)
 #define RTLD_DEFAULT ((void *)-2)
 void *dlsym(void *, const char *);
@@ -8,6 +9,14 @@ void qsort(void *, size_t, size_t, int (*)(const void *, const void *));
 unsigned long strlen(const char *);
 int strcmp(const char *, const char *), strncmp(const char *, const char *, size_t);
 char *strstr(const char *, const char *);
+char *strdup(const char *);
+void *memmove(void *, const void *, size_t), *dlopen(const char *, int);
+typedef struct { long signature; char opaque[56]; } pthread_mutex_t;
+#define PTHREAD_MUTEX_INITIALIZER {0x32AAABA7, {0}}
+int pthread_mutex_lock(pthread_mutex_t *), pthread_mutex_unlock(pthread_mutex_t *);
+#define _SC_PAGESIZE 29
+#define _SC_PHYS_PAGES 200
+long sysconf(int);
 int fnmatch(const char *, const char *, int);
 
 #define PROT_READ 1
@@ -35,22 +44,4 @@ kern_return_t malloc_get_all_zones(task_t, memory_reader_t, vm_address_t **, uns
 struct mach_header;
 uint32_t _dyld_image_count(void);
 const struct mach_header *_dyld_get_image_header(uint32_t);
-struct mach_header_64 { uint32_t magic; int cputype, cpusubtype; uint32_t filetype, ncmds, sizeofcmds, flags, reserved; };
-struct load_command { uint32_t cmd, cmdsize; };
-struct segment_command_64 {
-  uint32_t cmd, cmdsize;
-  char segname[16];
-  uint64_t vmaddr, vmsize, fileoff, filesize;
-  int maxprot, initprot;
-};
-struct symtab_command { uint32_t cmd, cmdsize, symoff, nsyms, stroff, strsize; };
-struct nlist_64 { union { uint32_t n_strx; } n_un; uint8_t n_type, n_sect; uint16_t n_desc; uint64_t n_value; };
-#define MH_MAGIC_64 0xfeedfacf
-#define LC_SYMTAB 0x2
-#define LC_SEGMENT_64 0x19
-#define SEG_TEXT "__TEXT"
-#define SEG_LINKEDIT "__LINKEDIT"
-#define VM_PROT_WRITE 2
-#define N_STAB 0xe0
-#define N_TYPE 0x0e
-#define N_SECT 0xe
+const char *_dyld_get_image_name(uint32_t);
