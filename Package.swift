@@ -26,7 +26,11 @@ let testingOverlay: Target.Dependency = .target(name: "_Testing_UIKit", conditio
 // These targets run at every step of a recorded test. Unoptimised, they would cost several times what the test does.
 let optimised: [SwiftSetting] = [.unsafeFlags(["-O", "-enforce-exclusivity=unchecked"])]
 
-let package: Package = Package(
+// Xcode first merges each target into one object file, which would make the runtime's hooks private to that file.
+let keepHiddenSymbols: LinkerSetting = .unsafeFlags(
+  ["-Xlinker", "-keep_private_externs"], .when(platforms: [.iOS, .macOS]))
+
+let package = Package(
   name: "navviz",
   platforms: [.iOS(.v15), .macOS(.v13)],
   products: [
@@ -50,7 +54,7 @@ let package: Package = Package(
 
     // Linked into tests.
     .target(name: "CNavvizHeap", cSettings: [.unsafeFlags(["-O2"])]),
-    .target(name: "CNavvizRuntimeHooks", cSettings: [.unsafeFlags(["-O2"])]),
+    .target(name: "CNavvizRuntimeHooks", cSettings: [.unsafeFlags(["-O2"])], linkerSettings: [keepHiddenSymbols]),
     .target(name: "NavvizHeap", dependencies: ["CNavvizHeap"], swiftSettings: optimised),
     .target(name: "NavvizSelfTest", dependencies: ["NavvizHeap", "NavvizTrace"]),
     .target(
@@ -80,14 +84,9 @@ let package: Package = Package(
 
     // The tool.
     .systemLibrary(name: "CGraphviz"),
+    .target(name: "CViewer", exclude: ["Page"]),
     .target(
-      name: "NavvizExport", dependencies: ["NavvizAnalysis", "NavvizTrace", "CGraphviz"],
-      resources: [
-        "viewer.html", "viewer.css", "state.js", "stage.js", "source.js", "findings.js", "overview.js", "details.js",
-        "rows.js", "data.js", "timeline.js", "live.js",
-        "main.js",
-      ]
-      .map { .embedInCode("Viewer/Page/\($0)") },
+      name: "NavvizExport", dependencies: ["NavvizAnalysis", "NavvizTrace", "CGraphviz", "CViewer"],
       swiftSettings: graphvizSwiftSettings, linkerSettings: graphvizLinkerSettings),
     .executableTarget(
       name: "navviz", dependencies: ["NavvizExport", "NavvizAnalysis", "NavvizTrace"], exclude: ["install.sh"],

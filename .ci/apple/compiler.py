@@ -47,7 +47,6 @@ class Compiler:
 
     def _compile_swift(self, target, output):
         search_paths = [f"-I{self.output(visible)}" for visible in with_dependencies(target.dependencies)]
-        sources = target.sources("*.swift") + self._resource_accessor(target, output)
         is_program = (target.folder / "main.swift").exists()
         # Some isolation mistakes are only warnings, since UIKit's declarations come from Objective-C.
         run(
@@ -58,15 +57,6 @@ class Compiler:
             "-package-name", target.package, "-module-name", target.name,
             "-plugin-path", RESOURCES / "host" / "plugins",
             "-in-process-plugin-server-path", RESOURCES / "host" / "libSwiftInProcPluginServer.so",
-            *sources,
+            *target.sources("*.swift"),
             "-emit-module-path", output / f"{target.name}.swiftmodule", "-o", output / f"{target.name}.o",
         )
-
-    def _resource_accessor(self, target, output):
-        """Writes what SwiftPM generates for the resources that are embedded in code, without their bytes."""
-        if not target.embedded_resources:
-            return []
-        members = [f"static let {name.replace('.', '_')}: [UInt8] = []" for name in target.embedded_resources]
-        file = output / "resources.swift"
-        file.write_text(f"struct PackageResources {{ {'; '.join(members)} }}\n")
-        return [file]

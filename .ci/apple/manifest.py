@@ -16,7 +16,6 @@ class Target:
     dependencies: list = field(default_factory=list)
     swift_flags: list = field(default_factory=lambda: ["-swift-version", "6"])
     excluded: list = field(default_factory=list)
-    embedded_resources: list = field(default_factory=list)
 
     def sources(self, pattern):
         def is_excluded(file):
@@ -72,7 +71,6 @@ class Package:
                 dependencies=self._dependencies(description),
                 swift_flags=self._swift_flags(description),
                 excluded=description["exclude"],
-                embedded_resources=[Path(resource["path"]).name for resource in description["resources"]],
             )
         return self.targets[name]
 

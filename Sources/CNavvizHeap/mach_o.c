@@ -118,8 +118,12 @@ void navviz_add_mach_o_image(uintptr_t header, const char *path) {
 
 void navviz_add_loaded_images(void) {
   static uint32_t known_count;
+  static const void *known_last;
   uint32_t count = _dyld_image_count();
-  if (count == known_count) return;
+  // One library may have been unloaded, and another loaded.
+  const void *last = _dyld_get_image_header(count - 1);
+  if (count == known_count && last == known_last) return;
+  known_last = last;
   known_count = count;
   for (uint32_t i = 0; i < count; i++) add_if_new((uintptr_t)_dyld_get_image_header(i), _dyld_get_image_name(i));
 }

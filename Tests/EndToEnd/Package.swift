@@ -4,7 +4,7 @@ import PackageDescription
 
 // The tests read traces through navviz's `package` API, so they compile under its package's name. SwiftPM takes that
 // name from the checkout's folder.
-let checkout: URL = URL(fileURLWithPath: Context.packageDirectory + "/../..").standardized
+let checkout = URL(fileURLWithPath: Context.packageDirectory + "/../..").standardized
 let packageName: String = checkout.lastPathComponent.lowercased()
   .replacingOccurrences(of: #"^\d|\W"#, with: "_", options: .regularExpression)
 

@@ -37,8 +37,8 @@
       override func tableView(_: UITableView, numberOfRowsInSection _: Int) -> Int { 1 }
     }
 
-    private let list: UIViewController = UIViewController()
-    private let user: NavigationDriver = NavigationDriver(window: UIWindow())
+    private let list = UIViewController()
+    private let user = NavigationDriver(window: UIWindow())
 
     private func display(_ root: UIViewController) async {
       user.window.rootViewController = root
@@ -58,7 +58,7 @@
       await display(split)
       #expect(isDisplayed(list) && isDisplayed(oldDetail))
 
-      let detail: UIViewController = UIViewController()
+      let detail = UIViewController()
       list.showDetailViewController(detail, sender: nil)
       await user.settle()
       #expect(split.viewControllers == [list, detail])
@@ -70,8 +70,8 @@
     func theDetailMovesBetweenTheStackAndItsColumn(style: UISplitViewController.Style) async {
       let split: UISplitViewController =
         style == .unspecified ? UISplitViewController() : UISplitViewController(style: style)
-      let stack: UINavigationController = UINavigationController(rootViewController: list)
-      let detail: UINavigationController = UINavigationController(rootViewController: UIViewController())
+      let stack = UINavigationController(rootViewController: list)
+      let detail = UINavigationController(rootViewController: UIViewController())
       split.viewControllers = [stack, detail]
       await display(split)
       for _ in 0..<2 {
@@ -90,7 +90,7 @@
     }
 
     @Test func threeColumnsAreLeftOneByOne() async throws {
-      let split: UISplitViewController = UISplitViewController(style: .tripleColumn)
+      let split = UISplitViewController(style: .tripleColumn)
       let screens: [UIViewController] = [list, UIViewController(), UIViewController()]
       split.viewControllers = screens
       await display(split)
@@ -103,7 +103,7 @@
     }
 
     @Test func aCollapsedColumnIsKeptUntilAnotherTakesItsPlace() async throws {
-      let split: UISplitViewController = UISplitViewController(style: .doubleColumn)
+      let split = UISplitViewController(style: .doubleColumn)
       split.viewControllers = [list, UIViewController()]
       weak let oldDetail: UIViewController? = split.viewController(for: .secondary)
       await display(split)
@@ -117,8 +117,8 @@
     }
 
     @Test func aSwipeTurnsThePageUnlessItIsCancelled() async {
-      let pages: UIPageViewController = UIPageViewController()
-      let pager: Pager = Pager()
+      let pages = UIPageViewController()
+      let pager = Pager()
       pages.dataSource = pager
       pages.delegate = pager
       pages.setViewControllers([UIViewController()], direction: .forward, animated: false)
@@ -137,9 +137,9 @@
     }
 
     @Test func aSearchShowsItsResultsWithinTheSearchedScreen() async {
-      let results: UIViewController = UIViewController()
-      let search: UISearchController = UISearchController(searchResultsController: results)
-      let searcher: Searcher = Searcher()
+      let results = UIViewController()
+      let search = UISearchController(searchResultsController: results)
+      let searcher = Searcher()
       search.delegate = searcher
       search.searchResultsUpdater = searcher
       list.navigationItem.searchController = search
@@ -157,7 +157,7 @@
     }
 
     @Test func aListKeepsItsCellsUntilItReloads() {
-      let screen: OneRowList = OneRowList(style: .plain)
+      let screen = OneRowList(style: .plain)
       weak let cell: UITableViewCell? = screen.tableView.cellForRow(at: IndexPath(row: 0, section: 0))
       #expect(cell?.next === screen.tableView)
       #expect(screen.tableView.cellForRow(at: IndexPath(row: 1, section: 0)) == nil)

@@ -42,8 +42,8 @@
 
     @Test func aSceneTakesItsDelegateThroughItsLife() throws {
       let url: URL = try #require(URL(string: "shop://cart"))
-      let delegate: SceneDelegate = SceneDelegate()
-      let scene: UIWindowScene = UIWindowScene(connecting: delegate, options: UIScene.ConnectionOptions(urls: [url]))
+      let delegate = SceneDelegate()
+      let scene = UIWindowScene(connecting: delegate, options: UIScene.ConnectionOptions(urls: [url]))
       #expect(delegate.launchURLs == [url])
       #expect(scene.activationState == .foregroundActive)
       #expect(scene.session.scene === scene)
@@ -66,8 +66,8 @@
     }
 
     @Test func aSceneKeepsNoWindowAlive() {
-      let delegate: SceneDelegate = SceneDelegate()
-      let scene: UIWindowScene = UIWindowScene(connecting: delegate)
+      let delegate = SceneDelegate()
+      let scene = UIWindowScene(connecting: delegate)
       #expect(scene.windows.count == 1)
       delegate.window = nil
       #expect(scene.windows.isEmpty)
@@ -75,12 +75,12 @@
     }
 
     @Test func eachSceneHasItsOwnKeyWindow() throws {
-      let scene: UIWindowScene = UIWindowScene(connecting: SceneDelegate())
+      let scene = UIWindowScene(connecting: SceneDelegate())
       let main: UIWindow = try #require(scene.keyWindow)
-      let other: UIWindowScene = UIWindowScene(connecting: SceneDelegate())
+      let other = UIWindowScene(connecting: SceneDelegate())
       #expect(main.isKeyWindow)
 
-      let overlay: UIWindow = UIWindow(frame: .zero)
+      let overlay = UIWindow(frame: .zero)
       overlay.windowScene = scene
       overlay.makeKeyAndVisible()
       #expect(scene.windows == [main, overlay])
@@ -92,17 +92,17 @@
     }
 
     @Test func aSceneListsItsWindowsByLevel() {
-      let scene: UIWindowScene = UIWindowScene()
-      let overlay: UIWindow = UIWindow(windowScene: scene)
-      let main: UIWindow = UIWindow(windowScene: scene)
+      let scene = UIWindowScene()
+      let overlay = UIWindow(windowScene: scene)
+      let main = UIWindow(windowScene: scene)
       overlay.windowLevel = .alert + 1
       #expect(scene.windows == [main, overlay])
     }
 
     @Test func aWindowPostsEachChangeOnce() {
-      let scene: UIWindowScene = UIWindowScene()
-      let window: UIWindow = UIWindow(windowScene: scene)
-      let inbox: Inbox = Inbox()
+      let scene = UIWindowScene()
+      let window = UIWindow(windowScene: scene)
+      let inbox = Inbox()
       let observer: any NSObjectProtocol = NotificationCenter.default.addObserver(
         forName: nil, object: window, queue: nil
       ) {
@@ -145,13 +145,13 @@
     }
 
     @Test func theResponderChainLeadsFromAButtonToTheAppDelegate() throws {
-      let delegate: AppDelegate = AppDelegate()
+      let delegate = AppDelegate()
       UIApplication.shared.launch(delegate)
       let window: UIWindow = try #require(UIApplication.shared.keyWindow)
       #expect(window === delegate.window)
-      let screen: UIViewController = UIViewController()
-      let stack: UINavigationController = UINavigationController(rootViewController: screen)
-      let button: UIButton = UIButton()
+      let screen = UIViewController()
+      let stack = UINavigationController(rootViewController: screen)
+      let button = UIButton()
       screen.view.addSubview(button)
       window.rootViewController = stack
 

@@ -33,8 +33,8 @@ struct LongDivergenceTests {
   }
 
   @Test func aFlowAddedAtEachEndOfALongTestIsNamed() throws {
-    let old: Script = Script("a").visit("Detail", leaks: false, times: 800)
-    let start: Script = Script("a").visit("Banner", leaks: false)
+    let old = Script("a").visit("Detail", leaks: false, times: 800)
+    let start = Script("a").visit("Banner", leaks: false)
     let new: Script = start.visit("Detail", leaks: false, times: 800).visit("Banner", leaks: false)
     try #require(old.test.steps.count > 4_000)
     let comparison: Comparison = try Comparison(old: Report(Trace(old)), new: Report(Trace(new)))
@@ -44,7 +44,7 @@ struct LongDivergenceTests {
   }
 
   @Test func theFewestStepsAreLeftUnpaired() {
-    var random: SeededGenerator = SeededGenerator(seed: 5)
+    var random = SeededGenerator(seed: 5)
     for size in 0..<200 {
       let old: [String] = labels(size % 23, using: &random)
       let new: [String] = labels(size % 17, using: &random)
@@ -53,7 +53,7 @@ struct LongDivergenceTests {
   }
 
   @Test func aStepThatBothBuildsKnowIsFoundInALongTest() {
-    var random: SeededGenerator = SeededGenerator(seed: 6)
+    var random = SeededGenerator(seed: 6)
     let middle: [String] = ["b"] + labels(10_000, using: &random) + ["b"]
     let new: [String] = ["a"] + middle + ["a"]
     #expect(align(middle, new).first == Divergence.Row(old: nil, new: 1))
@@ -61,7 +61,7 @@ struct LongDivergenceTests {
   }
 
   @Test func runsThatDifferThroughoutAreStillAligned() {
-    var random: SeededGenerator = SeededGenerator(seed: 7)
+    var random = SeededGenerator(seed: 7)
     let old: [String] = labels(8_000, using: &random)
     let new: [String] = labels(8_000, using: &random)
     let unpaired: Int = unpairedCount(old, new)

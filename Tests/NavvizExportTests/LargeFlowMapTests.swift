@@ -10,7 +10,7 @@ struct LargeFlowMapTests {
   /// An app in which each flow opens three others. Going back from the first of those leaks in the flows given.
   private func pictures(flows count: Int, leaking: Set<Int> = []) throws -> [FlowMapPicture] {
     let tests: [TestRecord] = (0..<count).map { number in
-      var script: Script = Script("test\(number)").push("Flow\(number)Screen", flow: "Flow\(number)")
+      var script = Script("test\(number)").push("Flow\(number)Screen", flow: "Flow\(number)")
       for offset in [1, 7, 31] {
         let next: Int = (number + offset) % count
         script = script.visit("Flow\(next)", leaks: offset == 1 ? leaking.contains(next) : false)
@@ -56,7 +56,7 @@ struct LargeFlowMapTests {
   }
 
   @Test func manyScreensOfOneFlowHaveABoxEach() throws {
-    var script: Script = Script("a")
+    var script = Script("a")
     for number in 0..<60 { script = script.push("Page\(number)").back() }
     let svg: String = try text(of: Report(Trace(script)).flows.pictures[0])
     #expect(svg.contains("grouped by coordinator"))

@@ -21,17 +21,22 @@ private enum StandInRuntime {
     }
     // A variable is its offset.
     let classes: @convention(c) (Count) -> List = { StandInRuntime.list([StandInRuntime.viewClass], $0) }
-    let variables: @convention(c) (UInt, Count) -> List = { StandInRuntime.list([24, 32], $1) }
+    let variables: @convention(c) (UInt, Count) -> List = { StandInRuntime.list([16, 24, 32, 40], $1) }
     let text: @convention(c) (UInt) -> UnsafePointer<UInt8> = { word in
       let name: StaticString = word == 24 ? "_target" : word == 32 ? "_delegate" : "Ticker"
       return name.utf8Start
     }
     let zero: @convention(c) (UInt) -> UInt = { _ in 0 }
     let offset: @convention(c) (UInt) -> UInt = { $0 }
-    let ownership: @convention(c) (UInt, UInt) -> Int32 = { $1 == 32 ? 2 : 1 }
+    let ownership: @convention(c) (UInt, UInt) -> Int32 = { $1 == 32 ? 2 : $1 == 24 ? 1 : 3 }
+    let encoding: @convention(c) (UInt) -> UnsafePointer<UInt8> = { word in
+      let text: StaticString = word == 40 ? "^v" : "@"
+      return text.utf8Start
+    }
     return [
       "objc_copyRealizedClassList": pointer(classes), "class_copyIvarList": pointer(variables),
       "class_getName": pointer(text), "ivar_getName": pointer(text), "class_getSuperclass": pointer(zero),
+      "ivar_getTypeEncoding": pointer(encoding),
       "ivar_getOffset": pointer(offset), "_class_getIvarMemoryManagement": pointer(ownership),
     ][name]
   }
@@ -62,12 +67,26 @@ struct SystemObjectTests {
     #expect(scan.appObjects.map(\.type) == ["Model"])
   }
 
+  /// The runtime calls both unretained, but only the first is an object.
+  @Test func aPointerOrASwiftPropertyMayOwnItsValue() throws {
+    let classes = try #require(ObjectiveCClasses(lookUp: StandInRuntime.function))
+    classes.update()
+    #expect(classes.word(at: 16, inInstanceOf: StandInRuntime.viewClass) == .notOwning)
+    #expect(![.notOwning, .unknown].contains(classes.word(at: 40, inInstanceOf: StandInRuntime.viewClass)))
+  }
+
+  @Test func aClassOfAnotherImageIsToldApart() {
+    #expect(HeapReader.isInSameImage(Model.self, as: HeapReader.self))
+    #expect(!HeapReader.isInSameImage(NSMutableArray.self, as: HeapReader.self))
+  }
+
   @Test func aSurvivorThatOnlyTheSystemHoldsIsSaidToBe() throws {
     let list = Unmanaged.passRetained(NSMutableArray())
     defer { list.release() }
     let target = add(to: list.takeUnretainedValue())
     let holding = try #require(heap.outsideHolders(of: [target]) { _ in false }[target])
-    #expect(holding.holders.map(\.kind) == [.system(type: "NSMutableArray", module: "Foundation")])
+    // Foundation boxes an object that is no `NSObject`, and the nearest holder is named.
+    #expect(holding.holders.map(\.kind) == [.system(type: "__SwiftValue", module: "Foundation")])
   }
 
   @Test func aFurtherOwnerThatIsNotSeenMayBeTheApps() throws {

@@ -8,8 +8,8 @@ import Testing
 /// What the swizzles decide to report. The exchange of methods itself needs Objective-C, and is not run here.
 @MainActor
 final class SwizzleTests {
-  private let stack: UINavigationController = UINavigationController(rootViewController: UIViewController())
-  private let user: NavigationDriver = NavigationDriver(window: UIWindow())
+  private let stack = UINavigationController(rootViewController: UIViewController())
+  private let user = NavigationDriver(window: UIWindow())
   private var actions: [String] = []
 
   init() async {
@@ -18,7 +18,7 @@ final class SwizzleTests {
   }
 
   @Test func callsThatCallOneAnotherAreReportedOnce() {
-    let tabs: UITabBarController = UITabBarController()
+    let tabs = UITabBarController()
     let screens: [UIViewController] = [UIViewController(), UIViewController()]
     intercept(.setTabs(in: tabs)) {
       intercept(.setTabs(in: tabs)) { tabs.viewControllers = screens }
@@ -31,8 +31,8 @@ final class SwizzleTests {
   }
 
   @Test func aChangeOfAnotherContainerInsideACallIsReported() {
-    let screen: UIViewController = UIViewController()
-    let panel: UIViewController = UIViewController()
+    let screen = UIViewController()
+    let panel = UIViewController()
     intercept(.push(screen, in: stack)) {
       intercept(.embed(screen, in: stack)) { stack.pushViewController(screen, animated: false) }
       intercept(.embed(panel, in: screen)) { screen.addChild(panel) }
@@ -44,7 +44,7 @@ final class SwizzleTests {
   }
 
   @Test func aDismissalThatIsPassedToThePresenterIsReportedOnce() async {
-    let screen: UIViewController = UIViewController()
+    let screen = UIViewController()
     stack.present(UINavigationController(rootViewController: screen), animated: true)
     await user.settle()
     intercept(.dismiss(from: screen)) {
@@ -73,8 +73,8 @@ final class SwizzleTests {
   }
 
   @Test func aTurnWaitsOnlyWhileCallbacksMayBeDue() async {
-    let pacer: TurnPacer = TurnPacer()
-    let later: Date = Date() + 3_600
+    let pacer = TurnPacer()
+    let later = Date() + 3_600
     #expect(!pacer.takeFastTurn(at: later), "nothing is observed yet")
     pacer.enableFastTurns()
     await nextTurn()

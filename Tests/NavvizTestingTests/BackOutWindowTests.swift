@@ -11,9 +11,9 @@ import Testing
 struct BackOutWindowTests {
   @Test(arguments: [false, true]) func aWindowIsLeftOrSkippedWithANote(isHiddenByApp: Bool) async throws {
     let test: TestRecord = try await record {
-      let window: UIWindow = UIWindow()
+      let window = UIWindow()
       if isHiddenByApp { window.isHidden = true }
-      let stack: UINavigationController = UINavigationController(rootViewController: UIViewController())
+      let stack = UINavigationController(rootViewController: UIViewController())
       window.rootViewController = stack
       stack.pushViewController(UIViewController(), animated: false)
       await BackOut(timeline: try #require(Attribution.scoped), waiter: ReleaseWaiter(grace: 0.02)).run()

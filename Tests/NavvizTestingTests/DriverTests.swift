@@ -76,7 +76,7 @@ struct DriverTests {
   @Test(arguments: [UIControl.Event.touchUpInside, .primaryActionTriggered])
   func aCustomViewIsTappedUnlessItIsDisabled(event: UIControl.Event) async throws {
     var tapCount: Int = 0
-    let button: UIButton = UIButton(type: .system)
+    let button = UIButton(type: .system)
     button.addAction(UIAction { _ in tapCount += 1 }, for: event)
     top.navigationItem.rightBarButtonItem = UIBarButtonItem(customView: button)
     try await user.tapBarItem(at: 0)

@@ -40,9 +40,9 @@ struct InteractiveTransitionTests {
     }
   }
 
-  private let stack: Stack = Stack()
-  private let delegate: Delegate = Delegate()
-  private let user: NavigationDriver = NavigationDriver(window: UIWindow())
+  private let stack = Stack()
+  private let delegate = Delegate()
+  private let user = NavigationDriver(window: UIWindow())
 
   init() async {
     stack.viewControllers = [UIViewController(), UIViewController()]
@@ -74,15 +74,15 @@ struct InteractiveTransitionTests {
   }
 
   @Test func aDelegateThatTheAppSetsDuringTheSwipeStays() async {
-    let other: Delegate = Delegate()
+    let other = Delegate()
     stack.onPop = { [weak stack] in stack?.delegate = other }
     await replaySwipe(cancelled: false)
     #expect(stack.delegate === other)
   }
 
   @Test(arguments: [false, true]) func anInteractivePushWaitsForItsOutcome(cancelled: Bool) async {
-    let interaction: UIPercentDrivenInteractiveTransition = UIPercentDrivenInteractiveTransition()
-    let screen: UIViewController = UIViewController()
+    let interaction = UIPercentDrivenInteractiveTransition()
+    let screen = UIViewController()
     delegate.interaction = interaction
     stack.pushViewController(screen, animated: true)
     for _ in 1...5 { await nextTurn() }
@@ -101,7 +101,7 @@ struct InteractiveTransitionTests {
 
   @discardableResult
   private func replaySwipe(cancelled: Bool) async -> BackSwipeReplay {
-    let replay: BackSwipeReplay = BackSwipeReplay(stack: stack, cancelled: cancelled)
+    let replay = BackSwipeReplay(stack: stack, cancelled: cancelled)
     replay.start()
     await user.settle()
     return replay

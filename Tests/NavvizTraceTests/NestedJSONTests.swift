@@ -13,7 +13,7 @@ struct NestedJSONTests {
   }
 
   private func nested(_ depth: Int) -> String {
-    let arrays: String = String(repeating: "[", count: depth - 1) + String(repeating: "]", count: depth - 1)
+    let arrays = String(repeating: "[", count: depth - 1) + String(repeating: "]", count: depth - 1)
     return #"{"format":"navviz-trace","version":2,"tests":[],"extra":\#(arrays)}"#
   }
 

@@ -5,11 +5,11 @@ import Testing
 @MainActor
 struct PageViewTests {
   @Test func aNewPageReplacesTheOldOneBeforeTheCompletion() async {
-    let log: Log = Log()
-    let pages: UIPageViewController = UIPageViewController(transitionStyle: .scroll, navigationOrientation: .horizontal)
-    let first: Probe = Probe("first", log)
-    let second: Probe = Probe("second", log)
-    let user: NavigationDriver = NavigationDriver(window: UIWindow(frame: UIScreen.main.bounds))
+    let log = Log()
+    let pages = UIPageViewController(transitionStyle: .scroll, navigationOrientation: .horizontal)
+    let first = Probe("first", log)
+    let second = Probe("second", log)
+    let user = NavigationDriver(window: UIWindow(frame: UIScreen.main.bounds))
     pages.setViewControllers([first], direction: .forward, animated: false)
     user.window.rootViewController = pages
     user.window.makeKeyAndVisible()

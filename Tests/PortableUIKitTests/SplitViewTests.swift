@@ -21,8 +21,8 @@ struct SplitViewTests {
     ) -> UISplitViewController.Column { .primary }
   }
 
-  private let list: Probe = Probe("list")
-  private let user: NavigationDriver = NavigationDriver(window: UIWindow(frame: UIScreen.main.bounds))
+  private let list = Probe("list")
+  private let user = NavigationDriver(window: UIWindow(frame: UIScreen.main.bounds))
 
   private func display(_ split: UISplitViewController) async {
     user.window.rootViewController = split
@@ -31,9 +31,9 @@ struct SplitViewTests {
   }
 
   @Test func collapsingPushesTheSecondaryOnThePrimaryStack() async {
-    let split: UISplitViewController = UISplitViewController()
-    let stack: UINavigationController = UINavigationController(rootViewController: list)
-    let detailStack: UINavigationController = UINavigationController(rootViewController: Probe("detail"))
+    let split = UISplitViewController()
+    let stack = UINavigationController(rootViewController: list)
+    let detailStack = UINavigationController(rootViewController: Probe("detail"))
     split.viewControllers = [stack, detailStack]
     await display(split)
     #expect(split.isCollapsed)
@@ -43,9 +43,9 @@ struct SplitViewTests {
   }
 
   @Test func theDelegateCanTakeOverCollapsingAndShowing() async {
-    let split: UISplitViewController = UISplitViewController()
-    let delegate: Delegate = Delegate()
-    let stack: UINavigationController = UINavigationController(rootViewController: list)
+    let split = UISplitViewController()
+    let delegate = Delegate()
+    let stack = UINavigationController(rootViewController: list)
     split.delegate = delegate
     split.viewControllers = [stack, Probe("placeholder")]
     await display(split)
@@ -56,9 +56,9 @@ struct SplitViewTests {
   }
 
   @Test func aDetailIsPushedAndCanBeLeft() async throws {
-    let split: UISplitViewController = UISplitViewController()
-    let stack: UINavigationController = UINavigationController(rootViewController: list)
-    let log: Log = Log()
+    let split = UISplitViewController()
+    let stack = UINavigationController(rootViewController: list)
+    let log = Log()
     split.viewControllers = [stack]
     await display(split)
     list.showDetailViewController(Probe("detail", log), sender: nil)
@@ -70,7 +70,7 @@ struct SplitViewTests {
   }
 
   @Test func aDetailIsPresentedIfThereIsNoStack() async {
-    let split: UISplitViewController = UISplitViewController()
+    let split = UISplitViewController()
     split.viewControllers = [list]
     await display(split)
     list.showDetailViewController(Probe("detail"), sender: nil)
@@ -79,9 +79,9 @@ struct SplitViewTests {
   }
 
   @Test func aColumnGetsAStackAndIsShownOnRequest() async {
-    let split: UISplitViewController = UISplitViewController(style: .doubleColumn)
-    let delegate: Delegate = Delegate()
-    let detail: Probe = Probe("detail")
+    let split = UISplitViewController(style: .doubleColumn)
+    let delegate = Delegate()
+    let detail = Probe("detail")
     split.delegate = delegate
     split.setViewController(list, for: .primary)
     split.setViewController(detail, for: .secondary)
@@ -101,8 +101,8 @@ struct SplitViewTests {
   }
 
   @Test func theCompactColumnReplacesTheOthers() async {
-    let split: UISplitViewController = UISplitViewController(style: .doubleColumn)
-    let compact: Probe = Probe("compact")
+    let split = UISplitViewController(style: .doubleColumn)
+    let compact = Probe("compact")
     split.setViewController(list, for: .primary)
     split.setViewController(compact, for: .compact)
     await display(split)

@@ -26,7 +26,7 @@ struct UsageTests {
     ("record --no-source=1 true", "takes no value"),
     ("record --no-svg true", "has no option --no-svg"),
     ("record -- no-such-program", #"cannot run "no-such-program": there is no such command"#),
-    ("record -- true", "depends on NavvizTestKit"), ("check nowhere", "nowhere does not exist"),
+    ("record -- true", "depend on NavvizTestKit"), ("check nowhere", "nowhere does not exist"),
     ("diff leaky .", "./trace.json does not exist"),
     ("render cut.json", "cut.json: the trace is damaged"),
     ("check leaky --ignore no-reason", "no-reason:1: Profile has no reason"),

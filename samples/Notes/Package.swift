@@ -2,7 +2,7 @@
 import PackageDescription
 
 // The app has no line for navviz. It uses NavvizKit only for `PortableUIKit`, so that its tests need no simulator.
-let package: Package = Package(
+let package = Package(
   name: "Notes",
   platforms: [.iOS(.v15), .macOS(.v13)],
   dependencies: [.package(name: "navviz", path: "../..")],

@@ -4,7 +4,7 @@ import PackageDescription
 // `SHOP_LEAK=1 swift test` builds the shop with the leak.
 let settings: [SwiftSetting] = Context.environment["SHOP_LEAK"] == "1" ? [.define("LONG_PRESS_LEAK")] : []
 
-let package: Package = Package(
+let package = Package(
   name: "SwiftUIShop",
   platforms: [.iOS(.v17), .macOS(.v14)],
   products: [.library(name: "SwiftUIShop", targets: ["SwiftUIShop"])],

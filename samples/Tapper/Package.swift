@@ -1,9 +1,9 @@
 // swift-tools-version: 6.3
 import PackageDescription
 
-let package: Package = Package(
+let package = Package(
   name: "Tapper",
-  platforms: [.macOS(.v13)],
+  platforms: [.iOS(.v16), .macOS(.v13)],
   dependencies: [.package(name: "navviz", path: "../..")],
   targets: [
     .executableTarget(

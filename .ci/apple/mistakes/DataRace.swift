@@ -2,7 +2,7 @@
 import Foundation
 
 func share() -> Int {
-  let object: NSObject = NSObject()
+  let object = NSObject()
   #if MISTAKE
     Task { @MainActor in _ = object.hash }
   #else

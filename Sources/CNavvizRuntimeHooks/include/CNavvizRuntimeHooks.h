@@ -43,7 +43,8 @@ void navviz_forget_classes(void);
 
 // `wrap` gets the storage of each test that Swift Testing discovers from now on.
 void navviz_set_test_wrapper(void (*_Nonnull wrap)(void *_Nonnull generator));
-bool navviz_can_wrap_tests(void);
+// Whether the hook sees the call of `Test.__store` that `store` makes.
+bool navviz_can_wrap_tests(void (*_Nonnull store)(void));
 
 // The number of strong references to an object, which the caller must hold.
 size_t navviz_owner_count(const void *_Nonnull object);

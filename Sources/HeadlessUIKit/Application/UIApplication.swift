@@ -22,7 +22,7 @@ public final class UIApplication: UIResponder {
   }
 
   /// The only app.
-  public static let shared: UIApplication = UIApplication()
+  public static let shared = UIApplication()
   /// The address of the app's page in Settings.
   public nonisolated static let openSettingsURLString: String = "app-settings:"
 

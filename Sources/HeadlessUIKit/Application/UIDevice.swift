@@ -2,9 +2,9 @@
 @MainActor @preconcurrency
 public final class UIScreen: NSObject {
   /// The only display.
-  public static let main: UIScreen = UIScreen()
+  public static let main = UIScreen()
   /// The size of a phone.
-  public let bounds: CGRect = CGRect(x: 0, y: 0, width: 390, height: 844)
+  public let bounds = CGRect(x: 0, y: 0, width: 390, height: 844)
 }
 
 /// A kind of device.
@@ -16,7 +16,7 @@ public enum UIUserInterfaceIdiom: Sendable {
 @MainActor @preconcurrency
 public final class UIDevice: NSObject {
   /// The only device.
-  public static let current: UIDevice = UIDevice()
+  public static let current = UIDevice()
   /// The kind of device.
   public let userInterfaceIdiom: UIUserInterfaceIdiom = .phone
 }
@@ -34,7 +34,7 @@ public enum UIUserInterfaceStyle: Sendable {
 /// The surroundings of a view.
 public final class UITraitCollection: NSObject, Sendable {
   /// The surroundings of an upright phone.
-  public static let current: UITraitCollection = UITraitCollection()
+  public static let current = UITraitCollection()
   /// The room across.
   public let horizontalSizeClass: UIUserInterfaceSizeClass
   /// The room down.

@@ -3,7 +3,7 @@
 /// Each scene has a key window of its own, as from iOS 15, so tests that have a scene each cannot disturb one another.
 @MainActor
 final class WindowList {
-  private static let withoutScene: WindowList = WindowList()
+  private static let withoutScene = WindowList()
   /// The window that was last made key in any list.
   private(set) static weak var latestKeyWindow: UIWindow?
 

@@ -7,7 +7,7 @@ open class UINavigationBar: UIView {
   /// The background colour.
   open var barTintColor: UIColor?
   /// The usual look.
-  open lazy var standardAppearance: UINavigationBarAppearance = UINavigationBarAppearance()
+  open lazy var standardAppearance = UINavigationBarAppearance()
   /// The look while content is scrolled to its edge.
   open var scrollEdgeAppearance: UINavigationBarAppearance?
   /// The look of a low bar.
@@ -27,7 +27,7 @@ open class UITabBar: UIView {
   /// The colour of the other tabs.
   open var unselectedItemTintColor: UIColor?
   /// The usual look.
-  open lazy var standardAppearance: UITabBarAppearance = UITabBarAppearance()
+  open lazy var standardAppearance = UITabBarAppearance()
   /// The look while content is scrolled to its edge.
   open var scrollEdgeAppearance: UITabBarAppearance?
 }

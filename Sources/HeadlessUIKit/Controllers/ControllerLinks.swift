@@ -21,8 +21,8 @@ package final class ControllerLinks {
   var isBeingPresented: Bool = false
   var isBeingDismissed: Bool = false
 
-  let stackTransitions: TransitionQueue = TransitionQueue()
-  let modalTransitions: TransitionQueue = TransitionQueue()
+  let stackTransitions = TransitionQueue()
+  let modalTransitions = TransitionQueue()
   var pendingTurns: Int = 0
 
   // For a navigation controller: screens whose `didMove` is still due, and the order reported before layout.

@@ -1,6 +1,6 @@
 /// A screen, or a container of screens.
 open class UIViewController: UIResponder {
-  let links: ControllerLinks = ControllerLinks()
+  let links = ControllerLinks()
   private var loadedView: UIView?
   /// Made by a read of `presentationController` before presenting. It owns this controller in turn.
   var earlyPresentationController: UIPresentationController?
@@ -31,7 +31,7 @@ open class UIViewController: UIResponder {
     didSet { tabBarItem?.title = title }
   }
   /// The items that a navigation bar shows for this screen.
-  open private(set) lazy var navigationItem: UINavigationItem = UINavigationItem(screen: self)
+  open private(set) lazy var navigationItem = UINavigationItem(screen: self)
   /// The item that a tab bar shows for this screen.
   open lazy var tabBarItem: UITabBarItem! = UITabBarItem(title: title, image: nil, tag: 0)
   /// The items that a toolbar shows for this screen.

@@ -6,10 +6,10 @@ open class UIWindow: UIView {
   }
 
   /// Holds the root out of sight of a heap reader, as a controller's links are.
-  private let links: ControllerLinks = ControllerLinks()
+  private let links = ControllerLinks()
 
   /// How the controllers in this window behave where reports of UIKit disagree. Real UIKit has no such property.
-  public var headlessBehavior: HeadlessBehavior = HeadlessBehavior()
+  public var headlessBehavior = HeadlessBehavior()
 
   /// The window's place in front of others.
   open var windowLevel: Level = .normal

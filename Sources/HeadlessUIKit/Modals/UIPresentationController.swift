@@ -89,11 +89,11 @@ public struct UIPopoverArrowDirection: OptionSet, Sendable {
   /// Creates sides from their bits.
   public init(rawValue: UInt) { self.rawValue = rawValue }
   /// The arrow points up.
-  public static let up: UIPopoverArrowDirection = UIPopoverArrowDirection(rawValue: 1)
+  public static let up = UIPopoverArrowDirection(rawValue: 1)
   /// The arrow points down.
-  public static let down: UIPopoverArrowDirection = UIPopoverArrowDirection(rawValue: 2)
+  public static let down = UIPopoverArrowDirection(rawValue: 2)
   /// The arrow points anywhere.
-  public static let any: UIPopoverArrowDirection = UIPopoverArrowDirection(rawValue: 15)
+  public static let any = UIPopoverArrowDirection(rawValue: 15)
 }
 
 /// Manages a popover, which a phone shows as a sheet.

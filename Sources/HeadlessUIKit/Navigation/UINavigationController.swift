@@ -12,7 +12,7 @@ open class UINavigationController: UIViewController {
   var isStuck: Bool = false
   /// Set by a back swipe just before it pops.
   var nextPopIsInteractive: Bool = false
-  let systemSwipeDelegate: SystemSwipeDelegate = SystemSwipeDelegate()
+  let systemSwipeDelegate = SystemSwipeDelegate()
 
   /// Creates a stack of one screen.
   public init(rootViewController: UIViewController) {
@@ -38,7 +38,7 @@ open class UINavigationController: UIViewController {
   /// The object that hears about transitions.
   open weak var delegate: (any UINavigationControllerDelegate)?
   /// The bar above the top screen.
-  open private(set) lazy var navigationBar: UINavigationBar = UINavigationBar()
+  open private(set) lazy var navigationBar = UINavigationBar()
   /// Whether the bar, and with it the back button, is hidden.
   open var isNavigationBarHidden: Bool = false
   /// Whether the toolbar is hidden.

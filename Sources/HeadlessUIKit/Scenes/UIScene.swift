@@ -81,7 +81,7 @@ open class UIScene: UIResponder {
 
 /// A scene that has windows. It keeps none of them alive.
 open class UIWindowScene: UIScene {
-  let windowList: WindowList = WindowList()
+  let windowList = WindowList()
 
   /// The scene's windows, shown or not, from back to front.
   open var windows: [UIWindow] { windowList.windows }

@@ -11,7 +11,7 @@ open class UISceneSession: NSObject {
   /// What the scene is for.
   open var role: Role { configuration.role }
   /// How the scene was set up.
-  public let configuration: UISceneConfiguration = UISceneConfiguration(name: nil, sessionRole: .windowApplication)
+  public let configuration = UISceneConfiguration(name: nil, sessionRole: .windowApplication)
   /// A name that no other session has.
   public let persistentIdentifier: String = UUID().uuidString
   /// The activity from which the scene would be restored.

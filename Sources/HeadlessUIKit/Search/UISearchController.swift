@@ -20,7 +20,7 @@ open class UISearchController: UIViewController {
 
   /// The bar to put in a navigation item or a view.
   open private(set) lazy var searchBar: UISearchBar = {
-    let bar: UISearchBar = UISearchBar()
+    let bar = UISearchBar()
     bar.searchController = self
     return bar
   }()

@@ -15,7 +15,7 @@ package enum EmulatedAutoreleasePool {
 
   private static var current: PoolStack {
     if let stack = Thread.current.threadDictionary[threadKey] as? PoolStack { return stack }
-    let stack: PoolStack = PoolStack()
+    let stack = PoolStack()
     Thread.current.threadDictionary[threadKey] = stack
     return stack
   }

@@ -44,7 +44,7 @@ open class UISplitViewController: UIViewController {
   /// Whether a swipe shows the primary column.
   open var presentsWithGesture: Bool = true
   /// The button that would show the primary column.
-  open private(set) lazy var displayModeButtonItem: UIBarButtonItem = UIBarButtonItem()
+  open private(set) lazy var displayModeButtonItem = UIBarButtonItem()
 
   /// The room across. A change collapses or expands a displayed split view. Real UIKit has no such property.
   public var headlessSizeClass: UIUserInterfaceSizeClass = .compact {

@@ -28,7 +28,7 @@ open class UITableViewCell: UIView {
 
   /// The view that holds the cell's own subviews.
   open private(set) lazy var contentView: UIView = {
-    let view: UIView = UIView()
+    let view = UIView()
     addSubview(view)
     return view
   }()

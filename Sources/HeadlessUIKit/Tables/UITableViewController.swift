@@ -27,7 +27,7 @@ open class UITableViewController: UIViewController, UITableViewDataSource, UITab
 
   /// Makes the list.
   open override func loadView() {
-    let list: UITableView = UITableView(frame: .zero, style: style)
+    let list = UITableView(frame: .zero, style: style)
     list.dataSource = self
     list.delegate = self
     view = list

@@ -11,7 +11,7 @@ final class Transition: NSObject, UIViewControllerTransitionCoordinator, UIViewC
   private(set) var initiallyInteractive: Bool
   private(set) var isInteractive: Bool
   private(set) var isCancelled: Bool = false
-  lazy var containerView: UIView = UIView()
+  lazy var containerView = UIView()
   /// The custom animator of a push or pop, until it has run.
   var animator: (any UIViewControllerAnimatedTransitioning)?
   /// The stack to put back if an interactive push or pop is cancelled.

@@ -15,101 +15,101 @@ public final class UIColor: NSObject, Sendable {
   // MARK: Fixed colours
 
   /// No colour.
-  public static let clear: UIColor = UIColor()
+  public static let clear = UIColor()
   /// White.
-  public static let white: UIColor = UIColor()
+  public static let white = UIColor()
   /// Black.
-  public static let black: UIColor = UIColor()
+  public static let black = UIColor()
   /// Grey.
-  public static let gray: UIColor = UIColor()
+  public static let gray = UIColor()
   /// Light grey.
-  public static let lightGray: UIColor = UIColor()
+  public static let lightGray = UIColor()
   /// Dark grey.
-  public static let darkGray: UIColor = UIColor()
+  public static let darkGray = UIColor()
   /// Red.
-  public static let red: UIColor = UIColor()
+  public static let red = UIColor()
   /// Green.
-  public static let green: UIColor = UIColor()
+  public static let green = UIColor()
   /// Blue.
-  public static let blue: UIColor = UIColor()
+  public static let blue = UIColor()
   /// Cyan.
-  public static let cyan: UIColor = UIColor()
+  public static let cyan = UIColor()
   /// Yellow.
-  public static let yellow: UIColor = UIColor()
+  public static let yellow = UIColor()
   /// Magenta.
-  public static let magenta: UIColor = UIColor()
+  public static let magenta = UIColor()
   /// Orange.
-  public static let orange: UIColor = UIColor()
+  public static let orange = UIColor()
   /// Purple.
-  public static let purple: UIColor = UIColor()
+  public static let purple = UIColor()
   /// Brown.
-  public static let brown: UIColor = UIColor()
+  public static let brown = UIColor()
 
   // MARK: System colours
 
   /// The system's red.
-  public static let systemRed: UIColor = UIColor()
+  public static let systemRed = UIColor()
   /// The system's orange.
-  public static let systemOrange: UIColor = UIColor()
+  public static let systemOrange = UIColor()
   /// The system's yellow.
-  public static let systemYellow: UIColor = UIColor()
+  public static let systemYellow = UIColor()
   /// The system's green.
-  public static let systemGreen: UIColor = UIColor()
+  public static let systemGreen = UIColor()
   /// The system's mint.
-  public static let systemMint: UIColor = UIColor()
+  public static let systemMint = UIColor()
   /// The system's teal.
-  public static let systemTeal: UIColor = UIColor()
+  public static let systemTeal = UIColor()
   /// The system's cyan.
-  public static let systemCyan: UIColor = UIColor()
+  public static let systemCyan = UIColor()
   /// The system's blue.
-  public static let systemBlue: UIColor = UIColor()
+  public static let systemBlue = UIColor()
   /// The system's indigo.
-  public static let systemIndigo: UIColor = UIColor()
+  public static let systemIndigo = UIColor()
   /// The system's purple.
-  public static let systemPurple: UIColor = UIColor()
+  public static let systemPurple = UIColor()
   /// The system's pink.
-  public static let systemPink: UIColor = UIColor()
+  public static let systemPink = UIColor()
   /// The system's brown.
-  public static let systemBrown: UIColor = UIColor()
+  public static let systemBrown = UIColor()
   /// The system's grey.
-  public static let systemGray: UIColor = UIColor()
+  public static let systemGray = UIColor()
   /// The system's grey 2.
-  public static let systemGray2: UIColor = UIColor()
+  public static let systemGray2 = UIColor()
   /// The system's grey 3.
-  public static let systemGray3: UIColor = UIColor()
+  public static let systemGray3 = UIColor()
   /// The system's grey 4.
-  public static let systemGray4: UIColor = UIColor()
+  public static let systemGray4 = UIColor()
   /// The system's grey 5.
-  public static let systemGray5: UIColor = UIColor()
+  public static let systemGray5 = UIColor()
   /// The system's grey 6.
-  public static let systemGray6: UIColor = UIColor()
+  public static let systemGray6 = UIColor()
 
   // MARK: Colours named for their use
 
   /// The colour of text.
-  public static let label: UIColor = UIColor()
+  public static let label = UIColor()
   /// The colour of less important text.
-  public static let secondaryLabel: UIColor = UIColor()
+  public static let secondaryLabel = UIColor()
   /// The colour of the least important text.
-  public static let tertiaryLabel: UIColor = UIColor()
+  public static let tertiaryLabel = UIColor()
   /// The colour of an empty field's text.
-  public static let placeholderText: UIColor = UIColor()
+  public static let placeholderText = UIColor()
   /// The colour of links.
-  public static let link: UIColor = UIColor()
+  public static let link = UIColor()
   /// The colour of the line between rows.
-  public static let separator: UIColor = UIColor()
+  public static let separator = UIColor()
   /// The colour of controls.
-  public static let tintColor: UIColor = UIColor()
+  public static let tintColor = UIColor()
   /// The colour of small shapes.
-  public static let systemFill: UIColor = UIColor()
+  public static let systemFill = UIColor()
   /// The colour behind content.
-  public static let systemBackground: UIColor = UIColor()
+  public static let systemBackground = UIColor()
   /// The colour behind a second layer of content.
-  public static let secondarySystemBackground: UIColor = UIColor()
+  public static let secondarySystemBackground = UIColor()
   /// The colour behind a third layer of content.
-  public static let tertiarySystemBackground: UIColor = UIColor()
+  public static let tertiarySystemBackground = UIColor()
   /// The colour behind a grouped list.
-  public static let systemGroupedBackground: UIColor = UIColor()
+  public static let systemGroupedBackground = UIColor()
   /// The colour behind the rows of a grouped list.
-  public static let secondarySystemGroupedBackground: UIColor = UIColor()
+  public static let secondarySystemGroupedBackground = UIColor()
 }

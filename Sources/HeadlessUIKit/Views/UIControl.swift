@@ -7,11 +7,11 @@ open class UIControl: UIView {
     /// Creates events from their bits.
     public init(rawValue: UInt) { self.rawValue = rawValue }
     /// A tap.
-    public static let touchUpInside: Event = Event(rawValue: 1 << 6)
+    public static let touchUpInside = Event(rawValue: 1 << 6)
     /// A new value.
-    public static let valueChanged: Event = Event(rawValue: 1 << 12)
+    public static let valueChanged = Event(rawValue: 1 << 12)
     /// The control's main use.
-    public static let primaryActionTriggered: Event = Event(rawValue: 1 << 13)
+    public static let primaryActionTriggered = Event(rawValue: 1 << 13)
   }
 
   /// A state in which a control can have its own title.

@@ -8,15 +8,15 @@ extension UIView {
     /// Starts and ends slowly.
     public static let curveEaseInOut: AnimationOptions = []
     /// Starts slowly.
-    public static let curveEaseIn: AnimationOptions = AnimationOptions(rawValue: 1 << 16)
+    public static let curveEaseIn = AnimationOptions(rawValue: 1 << 16)
     /// Ends slowly.
-    public static let curveEaseOut: AnimationOptions = AnimationOptions(rawValue: 2 << 16)
+    public static let curveEaseOut = AnimationOptions(rawValue: 2 << 16)
     /// Flips from the left.
-    public static let transitionFlipFromLeft: AnimationOptions = AnimationOptions(rawValue: 1 << 20)
+    public static let transitionFlipFromLeft = AnimationOptions(rawValue: 1 << 20)
     /// Flips from the right.
-    public static let transitionFlipFromRight: AnimationOptions = AnimationOptions(rawValue: 2 << 20)
+    public static let transitionFlipFromRight = AnimationOptions(rawValue: 2 << 20)
     /// Fades from one state to the next.
-    public static let transitionCrossDissolve: AnimationOptions = AnimationOptions(rawValue: 5 << 20)
+    public static let transitionCrossDissolve = AnimationOptions(rawValue: 5 << 20)
   }
 
   /// Runs the changes now and the completion on a later turn.

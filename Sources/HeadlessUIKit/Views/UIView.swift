@@ -7,9 +7,9 @@ open class UIView: UIResponder {
     /// Creates a mask from its bits.
     public init(rawValue: UInt) { self.rawValue = rawValue }
     /// The width follows.
-    public static let flexibleWidth: AutoresizingMask = AutoresizingMask(rawValue: 1 << 1)
+    public static let flexibleWidth = AutoresizingMask(rawValue: 1 << 1)
     /// The height follows.
-    public static let flexibleHeight: AutoresizingMask = AutoresizingMask(rawValue: 1 << 4)
+    public static let flexibleHeight = AutoresizingMask(rawValue: 1 << 4)
   }
 
   weak var controller: UIViewController?

@@ -5,7 +5,7 @@ package struct Advice: Equatable, Sendable {
   let hold: Hold
   package let links: [PathLink]
   let suspect: Suspect?
-  /// Whether the change for another hold ends this one too.
+  /// Whether the change for another hold ends this hold too.
   var isCovered: Bool = false
 
   /// The position among the links of the reference to change, unless another change will do.
@@ -29,7 +29,7 @@ extension Leak {
   /// A finding names no more holds than this.
   private static let holdLimit: Int = 4
 
-  /// The advice for the first hold, and then for each other one that would keep the object alive without it.
+  /// The advice for the first hold, and then for each other hold that would keep the object alive without it.
   ///
   /// A hold that the same change ends is listed only if it is of another kind, as a cycle is beside the run loop.
   func makeAdvice() -> [Advice] {
@@ -46,7 +46,7 @@ extension Leak {
     return all
   }
 
-  /// Whether a hold shows a second way in which the object is kept: one from outside beside one in the app.
+  /// Whether a hold shows a second way in which the object is kept: an outside holder beside a holder in the app.
   private func isOfNewKind(_ hold: Hold, beside named: [Hold]) -> Bool {
     // On Linux a timer can be read, so an object that keeps its own timer is in a cycle that says nothing more.
     guard !hold.path.isThroughFoundation else { return false }

@@ -34,7 +34,8 @@ struct Hold: Equatable, Sendable {
     }
   }
 
-  /// Whether the closure at a position is a part of the type eraser that stores it, and so is meant to hold its subject.
+  /// Whether the closure at a position is a part of the type eraser that stores it, and so is meant to hold its
+  /// subject.
   func isPartOfEraser(_ index: Int) -> Bool {
     guard path[index].isClosure else {
       return path[index].isInTypeEraser && path.indices.contains(index + 1) && isPartOfEraser(index + 1)

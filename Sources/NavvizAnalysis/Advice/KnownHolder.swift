@@ -127,7 +127,7 @@ package enum KnownHolder: CaseIterable, Sendable {
     }
   }
 
-  /// Those that Apple writes in Objective-C, whose hold on their target a search can only guess at.
+  /// The holders that Apple writes in Objective-C, whose hold on their target a search can only guess at.
   static let withUnreadableTarget: [KnownHolder] = [.displayLink, .scriptMessageHandler, .timer]
 
   init?(start: HolderKind?) {

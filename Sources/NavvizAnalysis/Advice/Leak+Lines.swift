@@ -1,6 +1,6 @@
 import NavvizTrace
 
-// The lines that a leak points at. Those that no address stands for are questions to the project's source.
+// The lines that a leak points at. A line that no address stands for is looked for in the project's source.
 
 extension Leak {
   /// The line to change.

@@ -1,6 +1,6 @@
 import NavvizTrace
 
-/// How the findings of a candidate build stand to those of a baseline.
+/// How the findings of a candidate build compare with a baseline's findings.
 package struct Comparison: Sendable {
   package let old: Report
   package let new: Report
@@ -71,7 +71,8 @@ package struct Comparison: Sendable {
     }
   }
 
-  /// Whether a test saw an object like a leaked one finish and go. A leak that has only moved to another holder has not.
+  /// Whether a test saw an object like a leaked one finish and go. A leak that has only moved to another holder has
+  /// not.
   private static func hasSeenGo(_ leak: Leak, in verdict: Verdict) -> Bool {
     guard leak.kind == .orphaned || leak.kind == .retained else { return true }
     // A view model that goes with its screen is never recorded.

@@ -2,7 +2,7 @@ import NavvizTrace
 
 /// Where one test took different steps in two builds.
 package struct Divergence: Sendable {
-  /// A step number in each build. One is nil where only the other build took the step.
+  /// A step number in each build. A number is nil where only the other build took the step.
   package struct Row: Equatable, Sendable {
     package let old: Int?
     package let new: Int?
@@ -24,7 +24,7 @@ package struct Divergence: Sendable {
   /// Never empty, and in the order of their first steps.
   package let differences: [Difference]
 
-  /// Aligns the steps of two runs. Fails if they took the same ones.
+  /// Aligns the steps of two runs. Fails if they took the same steps.
   init?(old: TestRecord, new: TestRecord) {
     test = new.name
     rows = Self.align(old: old, new: new)
@@ -65,7 +65,7 @@ package struct Divergence: Sendable {
   package static func align(old: TestRecord, new: TestRecord) -> [Row] {
     let left = signatures(of: old)
     let right = signatures(of: new)
-    let edits: StepEdits = StepEdits(from: left.map(\.key), to: right.map(\.key))
+    let edits = StepEdits(from: left.map(\.key), to: right.map(\.key))
     var rows: [Row] = []
     var leftIndex = 0
     var rightIndex = 0

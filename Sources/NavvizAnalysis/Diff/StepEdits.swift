@@ -4,7 +4,7 @@
 /// of the number of edits. This one finds the fewest edits for runs of any length, up to a limit on the edits. At the
 /// limit it keeps the path that came furthest, and searches on from there.
 struct StepEdits {
-  private struct Place {
+  private struct Cursor {
     var old: Int
     var new: Int
   }
@@ -33,9 +33,9 @@ struct StepEdits {
 
     removed = Set(oldMiddle)
     inserted = Set(newMiddle)
-    var start: Place = Place(old: 0, new: 0)
+    var start = Cursor(old: 0, new: 0)
     while start.old < oldCodes.count, start.new < newCodes.count {
-      let search: Search = Search(old: oldCodes[start.old...], new: newCodes[start.new...])
+      let search = Search(old: oldCodes[start.old...], new: newCodes[start.new...])
       for match in search.matches {
         removed.remove(oldPositions[start.old + match.old])
         inserted.remove(newPositions[start.new + match.new])
@@ -48,7 +48,7 @@ struct StepEdits {
   /// One search from the start of both runs. Its places count from there.
   private struct Search {
     /// Where the best path ends, which is the end of both runs unless the limit was reached.
-    private(set) var end: Place = Place(old: 0, new: 0)
+    private(set) var end = Cursor(old: 0, new: 0)
     private let old: ArraySlice<Int>
     private let new: ArraySlice<Int>
     /// For each number of edits, and each number of removals among them, how far into the old run a path can come.
@@ -60,13 +60,13 @@ struct StepEdits {
       for edits in 0...editLimit {
         var row: [Int32] = Array(repeating: unreached, count: edits + 1)
         for removals in 0...edits {
-          guard var place = lastEdit(edits: edits, removals: removals)?.place else { continue }
-          while isMatch(place) {
-            place.old += 1
-            place.new += 1
+          guard var cursor = lastEdit(edits: edits, removals: removals)?.cursor else { continue }
+          while isMatch(cursor) {
+            cursor.old += 1
+            cursor.new += 1
           }
-          row[removals] = Int32(place.old)
-          if isBetter(place) { end = place }
+          row[removals] = Int32(cursor.old)
+          if isBetter(cursor) { end = cursor }
         }
         reach.append(row)
         if end.old == old.count, end.new == new.count { break }
@@ -74,14 +74,14 @@ struct StepEdits {
     }
 
     /// The pairs of like steps on the best path.
-    var matches: [Place] {
-      var matches: [Place] = []
+    var matches: [Cursor] {
+      var matches: [Cursor] = []
       guard var edits = reach.indices.first(where: { removals(toEndAfter: $0) != nil }),
         var removals = removals(toEndAfter: edits)
       else { return [] }
       while edits >= 0, let edit = lastEdit(edits: edits, removals: removals) {
-        let count: Int = Int(reach[edits][removals]) - edit.place.old
-        matches += (0..<count).map { Place(old: edit.place.old + $0, new: edit.place.new + $0) }
+        let count = Int(reach[edits][removals]) - edit.cursor.old
+        matches += (0..<count).map { Cursor(old: edit.cursor.old + $0, new: edit.cursor.new + $0) }
         if edit.isRemoval { removals -= 1 }
         edits -= 1
       }
@@ -95,30 +95,30 @@ struct StepEdits {
       return reach[edits][doubled / 2] == end.old ? doubled / 2 : nil
     }
 
-    /// The furthest place just after the last of some edits, and which kind that edit is.
-    private func lastEdit(edits: Int, removals: Int) -> (place: Place, isRemoval: Bool)? {
-      guard edits > 0 else { return (Place(old: 0, new: 0), false) }
+    /// The furthest cursor just after the last of some edits, and which kind that edit is.
+    private func lastEdit(edits: Int, removals: Int) -> (cursor: Cursor, isRemoval: Bool)? {
+      guard edits > 0 else { return (Cursor(old: 0, new: 0), false) }
       let lead: Int = edits - 2 * removals
-      let beforeInsertion: Int = Int(removals < edits ? reach[edits - 1][removals] : unreached)
-      let beforeRemoval: Int = Int(removals > 0 ? reach[edits - 1][removals - 1] : unreached)
+      let beforeInsertion = Int(removals < edits ? reach[edits - 1][removals] : unreached)
+      let beforeRemoval = Int(removals > 0 ? reach[edits - 1][removals - 1] : unreached)
       let canInsert: Bool = beforeInsertion >= 0 && beforeInsertion + lead <= new.count
       let canRemove: Bool = beforeRemoval >= 0 && beforeRemoval < old.count
       if canRemove, !canInsert || beforeRemoval >= beforeInsertion {
-        return (Place(old: beforeRemoval + 1, new: beforeRemoval + 1 + lead), true)
+        return (Cursor(old: beforeRemoval + 1, new: beforeRemoval + 1 + lead), true)
       }
-      return canInsert ? (Place(old: beforeInsertion, new: beforeInsertion + lead), false) : nil
+      return canInsert ? (Cursor(old: beforeInsertion, new: beforeInsertion + lead), false) : nil
     }
 
-    private func isMatch(_ place: Place) -> Bool {
-      guard place.old < old.count, place.new < new.count else { return false }
-      return old[old.startIndex + place.old] == new[new.startIndex + place.new]
+    private func isMatch(_ cursor: Cursor) -> Bool {
+      guard cursor.old < old.count, cursor.new < new.count else { return false }
+      return old[old.startIndex + cursor.old] == new[new.startIndex + cursor.new]
     }
 
     /// Of two places as far along, the better leaves the rests of the runs nearer in length.
-    private func isBetter(_ place: Place) -> Bool {
-      func imbalance(_ place: Place) -> Int { abs((old.count - place.old) - (new.count - place.new)) }
-      let gain: Int = place.old + place.new - end.old - end.new
-      return gain == 0 ? imbalance(place) < imbalance(end) : gain > 0
+    private func isBetter(_ cursor: Cursor) -> Bool {
+      func imbalance(_ cursor: Cursor) -> Int { abs((old.count - cursor.old) - (new.count - cursor.new)) }
+      let gain: Int = cursor.old + cursor.new - end.old - end.new
+      return gain == 0 ? imbalance(cursor) < imbalance(end) : gain > 0
     }
   }
 }

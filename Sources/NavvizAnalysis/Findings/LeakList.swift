@@ -34,7 +34,7 @@ struct LeakList {
     }
   }
 
-  /// The test's module, and those that declare its coordinators and screens.
+  /// The test's module, and the modules that declare its coordinators and screens.
   private var appModules: Set<String> {
     let declaring: [String] = replay.states.filter(\.isSubject).compactMap(\.object.module)
     return Set(declaring + [String(test.name.prefix { $0 != "." })]).subtracting(Hold.modulesOfNavigation)

@@ -52,7 +52,7 @@ extension Mechanism {
     case .memory: "Run the tests outside the sandbox, or record with --no-heap."
     case .lines: "Record a build with debug information, and put llvm-symbolizer, or atos on a Mac, on your PATH."
     case .discovery: "Call Navviz.track(coordinator: self) in the initializer of each."
-    case .accesses: "Link NavvizTestKit into the test bundle alone, and keep the app in a property of the test case."
+    case .accesses: "Keep the app in a property of the test case, or link its code into the test bundle."
     case .trait: "Add the trait .navviz to the test's suite."
     case .globals: "Record a build that is not stripped."
     case .heapIndex: "Record once without a sanitizer or another allocator."

@@ -57,7 +57,7 @@ struct NoteList {
     }
   }
 
-  /// Adds the notes on those of some coordinators that no test exercised.
+  /// Adds the notes on the given coordinators that no test exercised.
   mutating func addNeverShown(_ coordinators: [LifecycleState], replay: Replay) {
     let advice: String =
       replay.hasMockRouter
@@ -81,7 +81,7 @@ struct NoteList {
   mutating func addFlowsGoneBeforeBackOut(_ replay: Replay) {
     let lastActionOfBody: Int = test.steps.lastIndex { $0.phase == .body && $0.isAction }.map { $0 + 1 } ?? 0
     for screen in replay.states {
-      guard let exit = screen.placement.exit, test.steps[exit.step - 1].phase == .backOut, !exit.wasDropped,
+      guard let exit = screen.whereabouts.exit, test.steps[exit.step - 1].phase == .backOut, !exit.wasDropped,
         let flow = screen.ownership.formerOwner, let freedStep = flow.milestones.freedStep
       else { continue }
       let wasMadeByTest: Bool = flow.parentage.lastParent == nil && flow.object.involvements[.madeBy] == nil

@@ -20,7 +20,8 @@ struct PathEssence {
     names = links[(start ?? 0)...].compactMap { Self.name(of: $0, namesClosures: namesClosures) }
   }
 
-  /// The module of the path's last closure, if another module keeps that closure. A library is given the app's closures.
+  /// The module of the path's last closure, if another module keeps that closure. A library is given the app's
+  /// closures.
   private static func subscriber(in hold: Hold) -> String? {
     guard let index = hold.path.lastIndex(where: \.isClosure), index > 0 else { return nil }
     let closure: Hop = hold.path[index]

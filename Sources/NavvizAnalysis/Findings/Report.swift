@@ -10,7 +10,7 @@ package struct Finding: Equatable, Sendable {
     let cost: Cost
     /// The first leak with each path. Paths differ where the field is a base class's.
     let leaksByPath: [String: Leak]
-    /// The type at the start of each of those paths.
+    /// The type at the start of each holding path.
     let holderTypes: Set<String>
   }
 

@@ -12,7 +12,7 @@ package final class Trial {
   private var newCoordinators: [LifecycleState] = []
   /// For each object of a running app that has its verdict, its type and its holders.
   private var bugs: [ReplayedObject: Set<[String]>] = [:]
-  /// How many objects each of those bugs has.
+  /// How many objects each bug has.
   package private(set) var bugCounts: [Set<[String]>: Int] = [:]
 
   package init(of test: TestRecord) {

@@ -4,10 +4,10 @@ import NavvizTrace
 package struct Verdict: Sendable {
   package let test: TestRecord
   package private(set) var leaks: [Leak] = []
-  package private(set) var coverage: Coverage = Coverage()
-  package private(set) var flows: FlowMap = FlowMap()
+  package private(set) var coverage = Coverage()
+  package private(set) var flows = FlowMap()
   /// The part of the coverage that an earlier test has counted too.
-  private(set) var carriedOver: Coverage = Coverage()
+  private(set) var carriedOver = Coverage()
   /// The types of which the test saw an object go, with no leak: after finishing, and at all.
   private(set) var typesGoneAfterFinishing: Set<String> = []
   private(set) var typesGone: Set<String> = []

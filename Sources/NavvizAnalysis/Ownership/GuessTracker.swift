@@ -11,7 +11,7 @@ final class GuessTracker {
     self.replay = replay
   }
 
-  /// With no call stack, a screen that has no link may be the next one of a flow that seems to have just finished.
+  /// With no call stack, a screen that has no link may be the next screen of a flow that seems to have just finished.
   func observe() {
     guard replay.lacksCallStacks else { return }
     justFinished += replay.departed.filter(\.object.isCoordinator)
@@ -25,7 +25,7 @@ final class GuessTracker {
     guessedScreen = nil
   }
 
-  /// Whether only timing says that a coordinator had a screen, or another screen may be its next one.
+  /// Whether only timing says that a coordinator had a screen, or another screen may be that coordinator's next.
   func isOwnerGuessed(of state: LifecycleState) -> Bool {
     guard state.object.isCoordinator, state.use.wasEverActive else { return false }
     return !state.use.wasSurelyInUse || doubted.contains(state)

@@ -24,7 +24,8 @@ final class Ownership {
 final class RecentEvents {
   fileprivate(set) var newCoordinators: [LifecycleState] = []
   fileprivate(set) var departedScreens: [LifecycleState] = []
-  /// Those that got a screen in this step, with their ancestors. The replay does not count them as in use yet.
+  /// The coordinators that got a screen in this step, with their ancestors. The replay does not count them as in use
+  /// yet.
   fileprivate(set) var coordinatorsGivenScreens: [LifecycleState] = []
 }
 
@@ -38,7 +39,7 @@ final class OwnerInference {
     var root: ReplayedObject?
   }
 
-  private var recent: RecentEvents = RecentEvents()
+  private var recent = RecentEvents()
   private var provisional: [ProvisionalDecision] = []
   private var newest: Int = 0
   /// For a screen whose arrival was put off, the newest coordinator at the time of the call.
@@ -73,7 +74,7 @@ final class OwnerInference {
       let decision = rules.decide(query(screen, newest: limit, replay: replay))
       apply(decision, to: screen)
       guard !isValue, decision?.rule.isProvisional != false else { continue }
-      provisional.append(ProvisionalDecision(screen: screen, newest: limit, root: screen.placement.root))
+      provisional.append(ProvisionalDecision(screen: screen, newest: limit, root: screen.whereabouts.root))
     }
     applyLateStatements(replay)
     if !effects.freed.isEmpty || !replay.arrived.isEmpty { passOnScreensOfFreedOwners(replay) }
@@ -96,7 +97,7 @@ final class OwnerInference {
   }
 
   private func isRestoredByCancelledSwipe(_ screen: LifecycleState, replay: Replay) -> Bool {
-    guard let exit = screen.placement.exit, exit.step > replay.lastSettled else { return false }
+    guard let exit = screen.whereabouts.exit, exit.step > replay.lastSettled else { return false }
     return screen.owner != nil || screen.ownership.formerOwner != nil
   }
 
@@ -104,10 +105,11 @@ final class OwnerInference {
     provisional.removeAll { !$0.screen.isInHierarchy || $0.screen.owner?.object.isAlive == false }
     for (index, entry) in provisional.enumerated() {
       let screen = entry.screen
-      let wasMoved = entry.root !== screen.placement.root
-      provisional[index].root = screen.placement.root
-      // A stack is often built before its coordinator is tracked, and belongs to that one from when it is shown.
-      let isWindowsRoot = screen.placement.container?.container?.role == .window
+      let wasMoved = entry.root !== screen.whereabouts.root
+      provisional[index].root = screen.whereabouts.root
+      // A stack is often built before its coordinator is tracked, and belongs to that coordinator from when it is
+      // shown.
+      let isWindowsRoot = screen.whereabouts.container?.container?.role == .window
       let newestAtMove = isWindowsRoot && screen.owner == nil ? entry.newest : newest
       let rules: [OwnerRule]
       var limit = wasMoved ? newestAtMove : entry.newest
@@ -141,7 +143,7 @@ final class OwnerInference {
     }
   }
 
-  /// A screen that outlives its coordinator still keeps the flows above that one in use.
+  /// A screen that outlives its coordinator still keeps the flows above that coordinator in use.
   private func passOnScreensOfFreedOwners(_ replay: Replay) {
     for screen in replay.hierarchy {
       guard let owner = screen.owner, !owner.object.isAlive else { continue }
@@ -155,12 +157,12 @@ final class OwnerInference {
 
   /// Decides as a container enters a window. A flow that is handed it later, to present from, does not own it.
   private func decideContainerOwners(_ replay: Replay) {
-    for container in replay.hierarchy where container.object.role.isContainer && container.placement.isInWindow {
+    for container in replay.hierarchy where container.object.role.isContainer && container.whereabouts.isInWindow {
       let ownership = container.ownership
       let hasEnteredWindow =
-        ownership.decidedUnderRoot !== container.placement.root || container.placement.arrivalStep == replay.number
+        ownership.decidedUnderRoot !== container.whereabouts.root || container.whereabouts.arrivalStep == replay.number
       guard hasEnteredWindow else { continue }
-      ownership.decidedUnderRoot = container.placement.root
+      ownership.decidedUnderRoot = container.whereabouts.root
       ownership.containerOwner = ContainerOwnerRule.owner(of: container.object).map { replay[$0] }
     }
   }

@@ -1,11 +1,11 @@
 import NavvizTrace
 
-/// What is known of one screen as it arrives, and the coordinator that each `OwnerRule` would make of that.
+/// What is known of one screen as it arrives, and the coordinator that each `OwnerRule` would choose for it.
 final class OwnerQuery {
   let replay: Replay
   let screen: LifecycleState
 
-  /// The coordinators tracked after the one with this order did not exist when the screen was shown.
+  /// A coordinator with a later order than this did not exist when the screen was shown.
   private let newest: Int
   private let recent: RecentEvents
 
@@ -54,8 +54,8 @@ final class OwnerQuery {
 
   // MARK: The call stack
 
-  /// The coordinator whose method made the screen or showed it. If those differ, a parent and a child have shared the
-  /// work, and the screen is the child's.
+  /// The coordinator whose method made the screen or showed it. If maker and shower differ, a parent and a child have
+  /// shared the work, and the screen is the child's.
   private(set) lazy var caller: LifecycleState? = {
     guard let caller = Self.innermost(of: [involved(.madeBy), involved(.shownBy)].compactMap { $0 }) else { return nil }
     // A parent that builds its child's screen also runs that screen's initializer, which may embed others.
@@ -98,7 +98,7 @@ final class OwnerQuery {
 
   // MARK: References
 
-  /// The newest coordinator that is linked to the screen. One that is only among some observers comes last.
+  /// The newest coordinator that is linked to the screen. A coordinator that is only among some observers comes last.
   var linkedCoordinator: LifecycleState? {
     let direct = links.filter { !$0.isThroughObserverList }
     return (direct.isEmpty ? links : direct).map(\.coordinator).max { $0.trackedOrder < $1.trackedOrder }
@@ -108,7 +108,7 @@ final class OwnerQuery {
     let unused = newWithoutScreen
     guard !unused.isEmpty else { return nil }
     let linked = unused.filter { flow in links.contains { $0.coordinator === flow } }
-    // A coordinator that keeps the screen in a property of its own outranks one that only knows the stack.
+    // A coordinator that keeps the screen in a property of its own outranks a coordinator that only knows the stack.
     guard !links.contains(where: \.isProperty) else { return Self.innermost(of: linked) }
     var candidates = linked
     for (distance, container) in containersThatSpeakForScreen.enumerated() where distance == 0 || candidates.isEmpty {
@@ -129,7 +129,9 @@ final class OwnerQuery {
     }
     let neighbours =
       container.incoming.map(\.source) + container.outgoing.map(\.target) + container.statedUsers + [container]
-    let justPopped = recent.departedScreens.filter { $0.placement.container === container && $0.placement.position > 0 }
+    let justPopped = recent.departedScreens.filter {
+      $0.whereabouts.container === container && $0.whereabouts.position > 0
+    }
     let linked = neighbours.filter { $0.isCoordinator && $0.isAlive }.map { replay[$0] }
       .filter { flow in !justPopped.contains { $0.owner === flow } }
     func rank(_ flow: LifecycleState) -> (Int, Int) {
@@ -151,8 +153,8 @@ final class OwnerQuery {
   var ownerOfReplacedScreen: LifecycleState? {
     guard let container = screen.object.container, container.role != .window else { return nil }
     let replaced = recent.departedScreens.last { old in
-      old.placement.container === container && old.placement.position == screen.placement.position
-        && old.placement.isPresented == screen.object.isPresented
+      old.whereabouts.container === container && old.whereabouts.position == screen.whereabouts.position
+        && old.whereabouts.isPresented == screen.object.isPresented
     }
     guard let flow = replaced?.owner, flow.object.isAlive else { return nil }
     // A flow that was opened by another, and that no parent holds, is not kept in use by a guess.

@@ -32,7 +32,7 @@ package enum OwnerRule: String, CaseIterable, Sendable {
   case madeWithValue
   /// The screen is a value in the coordinator's own state.
   case routerState
-  /// The screen's owner was freed, and the coordinator is the nearest above that one.
+  /// The screen's owner was freed, and the coordinator is the nearest above the freed owner.
   case outlivedOwner
 
   /// The rules that hold whatever else is known.

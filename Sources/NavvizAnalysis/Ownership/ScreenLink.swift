@@ -9,7 +9,7 @@ struct ScreenLink {
   /// Whether the coordinator is only among the observers of something that the screen holds.
   let isThroughObserverList: Bool
 
-  /// The links of a screen, shortest first, without those that pass through something shared.
+  /// The links of a screen, shortest first, without the links that pass through something shared.
   static func all(of screen: ReplayedObject, replay: Replay) -> [ScreenLink] {
     let toScreen = screen.incoming.filter { $0.source.isCoordinator && $0.source !== screen }
     let fromScreen = screen.outgoing.filter { $0.target.isCoordinator && $0.target !== screen }

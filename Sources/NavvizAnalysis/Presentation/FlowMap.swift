@@ -65,7 +65,7 @@ struct FlowTracer {
   ]
 
   private let replay: Replay
-  private var map: FlowMap = FlowMap()
+  private var map = FlowMap()
   private var front: String?
   /// What the user did since navigation last settled.
   private var gestureName: String?

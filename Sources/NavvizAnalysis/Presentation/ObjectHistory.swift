@@ -5,7 +5,7 @@ package struct ObjectHistory: Sendable {
   package struct Event: Sendable {
     package let step: Int
     package let text: String
-    /// For a screen's new owner, why it is that one.
+    /// For a screen's new owner, why that coordinator was chosen.
     package var reason: String?
   }
 

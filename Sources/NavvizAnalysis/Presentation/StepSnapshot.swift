@@ -26,7 +26,7 @@ package struct StepSnapshot: Sendable {
     package let isNew: Bool
     /// Whether it is a page or an embedded screen that is out of sight.
     package let isHidden: Bool
-    /// The children, after those that have left and are kept to be shown again.
+    /// The children, after the screens that have left and are kept to be shown again.
     package let children: [Controller]
     package let selected: Int?
     package let titles: [String]
@@ -52,9 +52,9 @@ extension StepSnapshot {
     let arrived = Set(replay.arrived)
     let members = Set(flows)
     func controller(_ object: ReplayedObject) -> Controller {
-      let container = replay[object].placement.container
+      let container = replay[object].whereabouts.container
       let canHide = !object.isPresented && (container?.role == .screen || container?.role == .container(.page))
-      let children = replay[object].placement.keptChildren.map(\.object) + object.children
+      let children = replay[object].whereabouts.keptChildren.map(\.object) + object.children
       return Controller(
         id: object.id, role: object.role, owner: replay[object].owner?.object.id,
         ownerEvidence: replay[object].ownership.decision.map { ($0.rule, $0.explanation(for: object)) },

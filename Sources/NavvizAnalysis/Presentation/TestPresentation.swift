@@ -7,7 +7,8 @@ package struct TestPresentation: Sendable {
   package let histories: [ObjectHistory]
   package let holdings: [Holding]
 
-  /// Replays a test. Only pictures need the snapshots, so those are taken for the steps in `ranges`, or else for all.
+  /// Replays a test. Only pictures need the snapshots, so snapshots are taken for the steps in `ranges`, or else for
+  /// all.
   package init(_ test: TestRecord, leaks: [Leak], snapshotsAt ranges: [ClosedRange<Int>]? = nil) throws(TraceError) {
     let presenter = Presenter(of: test, leaks: leaks)
     for (number, step) in zip(1..., test.steps) {

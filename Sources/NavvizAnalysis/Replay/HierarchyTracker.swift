@@ -1,7 +1,7 @@
 import NavvizTrace
 
 /// Where a screen or a container is in the hierarchy, or was when it left.
-final class Placement {
+final class Whereabouts {
   fileprivate(set) var isInHierarchy: Bool = false
   /// The window above it, or the container that stands in for one.
   fileprivate(set) var root: ReplayedObject?
@@ -30,7 +30,7 @@ final class Placement {
 
 /// How a screen left the hierarchy, or a coordinator lost its last screen.
 struct Exit {
-  /// What a screen has left, which decides how an app can hear of that.
+  /// What a screen has left, which decides how an app can hear of the departure.
   enum Source: Equatable {
     case uikit, mockRouter
     /// A router's state. Its owner may be known only from the moment at which it was written.
@@ -86,34 +86,34 @@ final class HierarchyTracker {
     for root in replay.graph.roots where !root.contents.isClosed {
       try visit(root, at: Position(root: root), replay: replay)
     }
-    for state in old where state.placement.lastSeenStep != replay.number {
-      state.placement.isInHierarchy = false
-      state.placement.exit = exit(from: state.placement, replay: replay)
-      state.placement.exit?.source = source(of: state)
-      state.placement.exit?.container = state.placement.isPresented ? nil : state.placement.container
+    for state in old where state.whereabouts.lastSeenStep != replay.number {
+      state.whereabouts.isInHierarchy = false
+      state.whereabouts.exit = exit(from: state.whereabouts, replay: replay)
+      state.whereabouts.exit?.source = source(of: state)
+      state.whereabouts.exit?.container = state.whereabouts.isPresented ? nil : state.whereabouts.container
       departed.append(state)
     }
     return true
   }
 
   private func source(of screen: LifecycleState) -> Exit.Source {
-    guard !screen.placement.isInMockRouter else { return .mockRouter }
+    guard !screen.whereabouts.isInMockRouter else { return .mockRouter }
     return screen.object.router == nil
       ? .uikit : .state(isOwnedByTiming: screen.ownership.decision?.rule == .madeWithValue)
   }
 
-  private func exit(from placement: Placement, replay: Replay) -> Exit {
-    let root = placement.root
-    let isWindowEmptied = placement.isInWindow && root?.children.isEmpty == true
+  private func exit(from whereabouts: Whereabouts, replay: Replay) -> Exit {
+    let root = whereabouts.root
+    let isWindowEmptied = whereabouts.isInWindow && root?.children.isEmpty == true
     let wasHidden = root?.contents.isHidden == true && root?.contents.isDisconnected == false
     // A test that hides its last window has ended, and no flow in it.
     let isTestPutAway =
       root?.contents.isClosed == true && replay.step.phase == .teardown || wasHidden && !replay.hasWindow
-    let wasMeantForWindow = placement.isInWindow || root?.wasRefused == true && replay.hasWindow
+    let wasMeantForWindow = whereabouts.isInWindow || root?.wasRefused == true && replay.hasWindow
     return Exit(
       step: replay.number, wasOutsideWindow: !wasMeantForWindow,
       wasDropped: root?.isAlive != true || isWindowEmptied || isTestPutAway, wasHidden: wasHidden,
-      delegateChange: placement.container.flatMap { replay[$0].placement.delegateChange })
+      delegateChange: whereabouts.container.flatMap { replay[$0].whereabouts.delegateChange })
   }
 
   private struct Position {
@@ -142,55 +142,55 @@ final class HierarchyTracker {
   }
 
   private func place(_ state: LifecycleState, at position: Position, step: Int) {
-    let placement = state.placement
-    if !placement.isInHierarchy {
+    let whereabouts = state.whereabouts
+    if !whereabouts.isInHierarchy {
       arrived.append(state)
-      placement.arrivalStep = step
+      whereabouts.arrivalStep = step
     }
-    placement.isInHierarchy = true
-    placement.lastSeenStep = step
-    placement.root = position.root
+    whereabouts.isInHierarchy = true
+    whereabouts.lastSeenStep = step
+    whereabouts.root = position.root
     let container = position.keeper ?? state.object.container
-    if placement.container !== container { placement.containerEntryStep = step }
-    placement.container = container
-    placement.position = position.index
-    placement.isPresented = state.object.isPresented
-    placement.isInModal = position.isInModal
+    if whereabouts.container !== container { whereabouts.containerEntryStep = step }
+    whereabouts.container = container
+    whereabouts.position = position.index
+    whereabouts.isPresented = state.object.isPresented
+    whereabouts.isInModal = position.isInModal
     members.append(state)
   }
 
   private func recordFormerChildren(_ replay: Replay) {
     for (container, old) in replay.effects.laidOut
     where container.role == .screen || container.role == .container(.page) {
-      replay[container].placement.formerChildren += old.children.compactMap { replay.graph[$0] }
+      replay[container].whereabouts.formerChildren += old.children.compactMap { replay.graph[$0] }
     }
   }
 
   private func updateKeptChildren(of container: ReplayedObject, replay: Replay) -> [KeptChild] {
-    let placement = replay[container].placement
-    guard !placement.formerChildren.isEmpty || !placement.keptChildren.isEmpty else { return [] }
+    let whereabouts = replay[container].whereabouts
+    guard !whereabouts.formerChildren.isEmpty || !whereabouts.keptChildren.isEmpty else { return [] }
     hasFormerChildren = true
-    // One that was last in another container is that one's to keep.
+    // A screen that was last in another container is for that container to keep.
     func isOut(_ child: ReplayedObject) -> Bool {
-      child.isAlive && child.container == nil && replay[child].placement.container === container
+      child.isAlive && child.container == nil && replay[child].whereabouts.container === container
     }
-    placement.keptChildren.removeAll { !isOut($0.object) || !$0.isStillHeld }
-    placement.formerChildren.removeAll { child in
-      guard isOut(child), !placement.keptChildren.contains(where: { $0.object === child }) else { return true }
+    whereabouts.keptChildren.removeAll { !isOut($0.object) || !$0.isStillHeld }
+    whereabouts.formerChildren.removeAll { child in
+      guard isOut(child), !whereabouts.keptChildren.contains(where: { $0.object === child }) else { return true }
       guard let kept = KeptChild(child, replacedIn: container, replay: replay) else { return replay.step.isSettled }
-      placement.keptChildren.append(kept)
+      whereabouts.keptChildren.append(kept)
       return true
     }
-    return placement.keptChildren
+    return whereabouts.keptChildren
   }
 
   private func recordDelegateChanges(_ replay: Replay) {
     for (stack, old) in replay.effects.laidOut where old.delegate != stack.contents.delegate {
-      let placement = replay[stack].placement
-      guard let original = placement.delegateChange?.from ?? old.delegate else { continue }
+      let whereabouts = replay[stack].whereabouts
+      guard let original = whereabouts.delegateChange?.from ?? old.delegate else { continue }
       let new = stack.contents.delegate
-      let firstChange = placement.delegateChange ?? DelegateChange(step: replay.number, from: original, to: new)
-      placement.delegateChange = new == original ? nil : firstChange
+      let firstChange = whereabouts.delegateChange ?? DelegateChange(step: replay.number, from: original, to: new)
+      whereabouts.delegateChange = new == original ? nil : firstChange
     }
   }
 }

@@ -6,7 +6,7 @@ struct KeptChild {
   let object: ReplayedObject
   let reference: ReplayedReference
 
-  /// Succeeds if the app holds the child just as it holds the one that took its place.
+  /// Succeeds if the app holds the child just as it holds the child that took its place.
   init?(_ child: ReplayedObject, replacedIn container: ReplayedObject, replay: Replay) {
     func holders(of object: ReplayedObject) -> [ReplayedReference] {
       object.incoming.filter {
@@ -14,12 +14,13 @@ struct KeptChild {
       }
     }
     let successors = container.children.flatMap(holders)
-    let entryStep = replay[child].placement.containerEntryStep
+    let entryStep = replay[child].whereabouts.containerEntryStep
     let found = holders(of: child).first { reference in
       successors.contains { successor in
         let hasSameFields = reference.path.map(\.declaration) == successor.path.map(\.declaration)
         guard reference.source === successor.source else {
-          // Each has a flow of its own. A flow that is made only once another has run replaces that one for good.
+          // Each has a flow of its own. A flow that is made only once another has run replaces the earlier flow for
+          // good.
           let areFlows = reference.source.isCoordinator && successor.source.isCoordinator
           return areFlows && hasSameFields && replay[successor.source].milestones.trackedStep <= entryStep
         }

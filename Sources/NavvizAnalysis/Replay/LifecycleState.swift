@@ -5,10 +5,10 @@ import NavvizTrace
 final class LifecycleState {
   let object: ReplayedObject
   let milestones: Milestones
-  let placement: Placement = Placement()
-  let use: Use = Use()
-  let ownership: Ownership = Ownership()
-  let parentage: Parentage = Parentage()
+  let whereabouts = Whereabouts()
+  let use = Use()
+  let ownership = Ownership()
+  let parentage = Parentage()
 
   init(_ object: ReplayedObject, firstStep: Int) {
     self.object = object
@@ -16,7 +16,7 @@ final class LifecycleState {
   }
 
   var trackedOrder: Int { milestones.trackedOrder }
-  var isInHierarchy: Bool { placement.isInHierarchy }
+  var isInHierarchy: Bool { whereabouts.isInHierarchy }
   /// In use, for a coordinator. In the hierarchy, for a screen or a container.
   var isActive: Bool { use.isActive }
   /// For a screen, the coordinator that it belongs to.
@@ -53,7 +53,7 @@ final class LifecycleState {
     return Array(sequence(first: first) { $0.parentage.lastParent ?? $0.opener }.prefix(TraceLimits.nesting))
   }
 
-  /// The nearest coordinator above this one that is still alive, by holding or else by opening.
+  /// The nearest coordinator above this coordinator that is still alive, by holding or else by opening.
   var nearestLiveAncestor: LifecycleState? {
     sequence(first: self) { $0.parentage.lastParent ?? $0.opener }.prefix(TraceLimits.nesting).dropFirst()
       .first { $0.object.isAlive }

@@ -23,8 +23,8 @@ final class Replay {
   /// Makes a coordinator that is older than the test come before all others, whenever it is first seen.
   private static let inheritedOrderShift: Int = 1 << 30
 
-  let graph: ObjectGraph = ObjectGraph()
-  /// Whether the build was one in which the call stack could not tell whose method was running.
+  let graph = ObjectGraph()
+  /// Whether this build's call stacks could not tell whose method was running.
   let lacksCallStacks: Bool
   /// False also for a version 1 trace, whose verdicts do not count as guesses.
   let hasCallStacks: Bool
@@ -37,13 +37,13 @@ final class Replay {
   private(set) var states: [LifecycleState] = []
   /// The number of the last step applied, from 1.
   private(set) var number: Int = 0
-  private(set) var step: Step = Step(.update)
+  private(set) var step = Step(.update)
   private(set) var lastSettled: Int = 0
-  private(set) var effects: ObjectGraph.Effects = ObjectGraph.Effects()
+  private(set) var effects = ObjectGraph.Effects()
 
-  private let placements: HierarchyTracker = HierarchyTracker()
-  private let owners: OwnerInference = OwnerInference()
-  private let uses: UseTracker = UseTracker()
+  private let placements = HierarchyTracker()
+  private let owners = OwnerInference()
+  private let uses = UseTracker()
   private var trackedCount: Int = 0
 
   init(of test: TestRecord) {
@@ -66,9 +66,9 @@ final class Replay {
 
   /// The screens and containers in the hierarchy, each after its container and after the screen beneath it.
   var hierarchy: [LifecycleState] { placements.members }
-  /// Those that entered the hierarchy in the last step.
+  /// The objects that entered the hierarchy in the last step.
   var arrived: [LifecycleState] { placements.arrived }
-  /// Those that left it.
+  /// The objects that left the hierarchy in the last step.
   var left: [LifecycleState] { placements.departed }
   var inUse: [LifecycleState] { uses.inUse }
   /// The coordinators that came into use in the last step.

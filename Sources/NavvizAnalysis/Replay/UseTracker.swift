@@ -37,7 +37,7 @@ final class Use {
   }
 }
 
-/// Follows which coordinators are in use: those that own something in the hierarchy, and their ancestors.
+/// Follows which coordinators are in use: the owners of something in the hierarchy, and their ancestors.
 final class UseTracker {
   private(set) var inUse: [LifecycleState] = []
   private(set) var started: [LifecycleState] = []
@@ -66,9 +66,9 @@ final class UseTracker {
   private func recount(_ replay: Replay) {
     for state in replay.arrived where !state.object.isCoordinator { state.use.activate(showing: state.object) }
     for state in replay.left {
-      state.use.exit = state.placement.exit
+      state.use.exit = state.whereabouts.exit
       if !state.object.isCoordinator { state.use.isActive = false }
-      state.ownership.containerOwner?.use.lostContainerSteps = state.placement.arrivalStep..<replay.number
+      state.ownership.containerOwner?.use.lostContainerSteps = state.whereabouts.arrivalStep..<replay.number
     }
 
     let old = inUse
@@ -99,7 +99,8 @@ final class UseTracker {
     return replay[makers[0]]
   }
 
-  /// A flow that shares a router may show nothing but the models that it makes. One older than the router is no such flow.
+  /// A flow that shares a router may show nothing but the models that it makes. A coordinator that is older than the
+  /// router is no such flow.
   private func makerOfPayload(of screen: LifecycleState, in router: LifecycleState, replay: Replay) -> LifecycleState? {
     guard screen.ownership.decision?.rule == .payload, let makers = screen.owner?.object.involvements[.madeBy],
       makers.count == 1, replay[makers[0]].trackedOrder > router.trackedOrder, !makers[0].isRouter
@@ -117,14 +118,14 @@ final class UseTracker {
   private func keepInUse(_ owner: LifecycleState, by shown: LifecycleState, replay: Replay) {
     let isScreen = shown.object.role == .screen
     let isSure = shown.ownership.decision?.isGuess != true
-    let isScreenInWindow = isScreen && shown.placement.isInWindow
+    let isScreenInWindow = isScreen && shown.whereabouts.isInWindow
     owner.use.hasOwnScreen = true
     var next: LifecycleState? = owner
     while let coordinator = next, coordinator.object.isAlive {
       next = coordinator.parent
       if coordinator !== owner, isModalLeftBehind(shown, by: coordinator) { continue }
       let use = coordinator.use
-      if shown.placement.isInWindow { use.wasEverInWindow = true }
+      if shown.whereabouts.isInWindow { use.wasEverInWindow = true }
       let addsNothing =
         use.lastCountedStep == replay.number && use.hasShownScreen && (use.wasSurelyInUse || !isSure)
         && (use.firstStepInWindow != nil || !isScreenInWindow)
@@ -141,12 +142,12 @@ final class UseTracker {
     if !use.isActive {
       started.append(coordinator)
       // A flow that turns out to hold a child that was on screen all along has never finished.
-      if shown.placement.arrivalStep <= replay.lastSettled { use.wasSeenFinished = false }
+      if shown.whereabouts.arrivalStep <= replay.lastSettled { use.wasSeenFinished = false }
       let isRepeat = !use.firstScreenTypes.insert(shown.object.type).inserted
       if isRepeat, use.wasSeenFinished { use.startedOver = true }
     }
     if use.firstScreenSite == nil {
-      use.firstScreenSite = shown.milestones.site ?? shown.placement.container.flatMap { replay[$0].milestones.site }
+      use.firstScreenSite = shown.milestones.site ?? shown.whereabouts.container.flatMap { replay[$0].milestones.site }
     }
     use.lastCountedStep = replay.number
     use.activate(showing: shown.object)
@@ -156,15 +157,15 @@ final class UseTracker {
   /// UIKit leaves a modal up when the tabs beneath it are replaced. The flow of those tabs is over all the same, though
   /// one of its descendants owns the modal.
   private func isModalLeftBehind(_ shown: LifecycleState, by coordinator: LifecycleState) -> Bool {
-    guard shown.placement.isInModal, let steps = coordinator.use.lostContainerSteps else { return false }
-    return steps.lowerBound < shown.placement.arrivalStep && shown.placement.arrivalStep < steps.upperBound
+    guard shown.whereabouts.isInModal, let steps = coordinator.use.lostContainerSteps else { return false }
+    return steps.lowerBound < shown.whereabouts.arrivalStep && shown.whereabouts.arrivalStep < steps.upperBound
   }
 
   private func exit(of coordinator: LifecycleState, replay: Replay) -> Exit {
     let lastScreen =
       replay.left.first { $0 === coordinator || $0.owner === coordinator }
       ?? replay.left.first { $0.owner?.descends(from: coordinator) == true } ?? replay.left.first
-    if let exit = lastScreen?.placement.exit { return exit }
+    if let exit = lastScreen?.whereabouts.exit { return exit }
     // With no screen leaving, a coordinator goes out of use because it or a descendant was freed or let go.
     let wasDropped = coordinator.object.isAlive ? !replay.step.isAction : coordinator.nearestLiveAncestor == nil
     return Exit(step: replay.number, wasOutsideWindow: !replay.hasWindow, wasDropped: wasDropped, delegateChange: nil)

@@ -74,9 +74,9 @@ final class EarlyReleaseRule {
     return doubted.map { Survivor($0.state, since: $0.step, because: .screenMayRemain) }
   }
 
-  /// Many tests never show their only window. But nothing tells when an app hides a second one that was never shown.
+  /// Many tests never show their only window. But nothing tells when an app hides a second window that was never shown.
   private func isFromUnshownWindow(_ pointer: ReplayedReference) -> Bool {
-    guard let window = replay[pointer.source].placement.root, window.contents.wasNeverShown else { return false }
+    guard let window = replay[pointer.source].whereabouts.root, window.contents.wasNeverShown else { return false }
     return replay.graph.roots.contains { $0.role == .window && $0.index < window.index }
   }
 
@@ -96,7 +96,7 @@ final class EarlyReleaseRule {
     }
     guard replay.step.isSettled else { return }
     results.removeAll { release in
-      let exit: Exit? = replay[release.pointers[0].source].placement.exit
+      let exit: Exit? = replay[release.pointers[0].source].whereabouts.exit
       let hasLeftSinceBodyEnd: Bool = exit.map { $0.step > bodyEndStep && !$0.wasDropped } ?? false
       return !release.isJudged && hasLeftSinceBodyEnd && !replay[release.pointers[0].source].isInHierarchy
     }
@@ -105,7 +105,7 @@ final class EarlyReleaseRule {
   /// A mock router often goes on listing a screen that the app has asked it to close. It is read only as navigation
   /// settles, and until then its screens seem to be in no window.
   private func isUnderSpy(_ screen: LifecycleState) -> Bool {
-    screen.placement.isInMockRouter || replay.hasMockRouter && !screen.placement.isInWindow
+    screen.whereabouts.isInMockRouter || replay.hasMockRouter && !screen.whereabouts.isInWindow
   }
 
   /// A test's local variables go with its body, while navviz may keep its window and root alive. A parent that outlives

@@ -19,7 +19,7 @@ final class GrowthRule {
     /// The references that began since the last settled state.
     var newcomers: [ReplayedReference] = []
     var rises: [(step: Int, edges: [ReplayedReference], followsNavigation: Bool)] = []
-    /// Whether two members have ever shared a screen, or one has had none to serve.
+    /// Whether two members have ever shared a screen, or a member has had no screen to serve.
     var hasSpare: Bool = false
     /// For hidden children, whether the container has shown one again.
     var isReused: Bool = false
@@ -75,7 +75,8 @@ final class GrowthRule {
   /// In a running app a pile is judged once, when a member has had its grace period.
   private func judgePiles(with members: [ReplayedObject]) {
     let piles: [Key: Pile] = tall.filter { key, pile in
-      pile.judgedRiseCount == 0 && isGrowth(key, pile) && pile.rises.contains { $0.edges.contains { members.contains($0.target) } }
+      pile.judgedRiseCount == 0 && isGrowth(key, pile)
+        && pile.rises.contains { $0.edges.contains { members.contains($0.target) } }
     }
     for pile in piles.values { pile.judgedRiseCount = .max }
     judgedAtCheckpoint = culprits(in: piles)
@@ -127,7 +128,7 @@ final class GrowthRule {
     return pile.rises.count { $0.followsNavigation && $0.edges.count == 1 } >= Self.risesNeeded - 1
   }
 
-  /// A member that is put to use later was made ahead of time, and one that is removed has not piled up.
+  /// A member that is put to use later was made ahead of time, and a member that is removed has not piled up.
   private func isSurplus(_ member: ReplayedObject, in pile: Pile) -> Bool {
     let isIdle: Bool = !replay[member].use.wasEverActive && !member.isReusable && member.origin != .earlierTest
     return isIdle && replay[member].isSubject && pile.references[member] != nil
@@ -158,8 +159,8 @@ final class GrowthRule {
     pile.newcomers = []
   }
 
-  /// Whether each member is a coordinator with a controller of its own in the hierarchy, as when each tab gets one at its
-  /// first selection.
+  /// Whether each member is a coordinator with a controller of its own in the hierarchy, as when each tab gets one at
+  /// its first selection.
   private func eachServesItsOwn(_ members: [ReplayedObject]) -> Bool {
     let served = Set(members).map { member -> Set<ReplayedObject> in
       guard member.isCoordinator else { return [] }
@@ -173,7 +174,7 @@ final class GrowthRule {
   // MARK: Hidden children
 
   private func countHiddenChildren(of container: ReplayedObject) {
-    let kept: [KeptChild] = replay[container].placement.keptChildren
+    let kept: [KeptChild] = replay[container].whereabouts.keptChildren
     for (type, children) in Dictionary(grouping: container.children + kept.map(\.object), by: \.uniqueTypeName) {
       let key = Key(holder: container, type: type, isOfHiddenChildren: true)
       let pile: Pile = pile(for: key)

@@ -43,13 +43,13 @@ struct HoldingPath {
 }
 
 extension ReplayedObject {
-  /// The strong references to this object, with those that UIKit holds.
+  /// The strong references to this object, with the references that UIKit holds.
   var strongIncoming: [ReplayedReference] {
     incoming.filter { $0.strength == .strong }
       + [container, presented].compactMap { $0.map { ReplayedReference(uikitFrom: $0, to: self) } }
   }
 
-  /// The objects that this one keeps alive directly.
+  /// The objects that this object keeps alive directly.
   var strongTargets: [ReplayedObject] {
     outgoing.filter { $0.strength == .strong }.map(\.target) + children
       + [presented, isPresented ? container : nil].compactMap(\.self)

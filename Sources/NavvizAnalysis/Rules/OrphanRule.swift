@@ -48,7 +48,7 @@ struct OrphanRule {
     survivors[state].flatMap { $0.hold != nil && !$0.status.isExpected ? $0 : nil }
   }
 
-  /// Whether another orphan accounts for this one: a flow above it that leaked no later, or an object that holds it.
+  /// Whether another orphan accounts for this orphan: a flow above it that leaked no later, or an object that holds it.
   private func folds(_ survivor: Survivor, heldBy hold: HoldingPath) -> Bool {
     let leakedWithFlowAbove: Bool = survivor.flowsHolding.contains { flow in
       guard let above = orphan(flow), above.status.isOverdue else { return false }

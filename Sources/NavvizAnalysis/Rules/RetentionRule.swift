@@ -113,7 +113,8 @@ struct RetentionRule {
       .first { guesses.contains($0.hops.map(\.label)) }
   }
 
-  /// Names the nearest outside holder of an object, or of whatever holds that object. Failing that, it names any holder.
+  /// Names the nearest outside holder of an object, or of whatever holds that object. Failing that, it names any
+  /// holder.
   private func heldFromOutside(_ state: LifecycleState, among candidates: Set<ReplayedObject>) -> Culprit {
     let object: ReplayedObject = state.object
     var outside: OutsideReference? = object.likeliestOutsideHolder

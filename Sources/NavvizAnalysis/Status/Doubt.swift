@@ -1,7 +1,7 @@
 import NavvizTrace
 
 /// The reasons for which navviz cannot tell whether an object has leaked, in the order in which they are tried. A test
-/// that has one is not fully judged.
+/// that has a doubt is not fully judged.
 ///
 /// To add a reason, add a case, its evidence in `applies(to:)`, its words, and a test of its name in `DoubtTests`.
 package enum Doubt: CaseIterable, Sendable {

@@ -40,7 +40,7 @@ final class Evidence {
 
   var hasUncalledCompletion: Bool {
     guard let exit = survivor.exit, exit.source == .mockRouter else { return false }
-    return replay.states.contains { $0.object.hasUncalledCompletion && $0.placement.exit?.step == exit.step }
+    return replay.states.contains { $0.object.hasUncalledCompletion && $0.whereabouts.exit?.step == exit.step }
   }
 
   /// Whether the app's source has a view that clears a reference to it as a screen leaves.
@@ -110,7 +110,7 @@ final class Evidence {
 
   private func isCache(_ reference: ReplayedReference, of cached: ReplayedObject) -> Bool {
     if reference.path.isConstant { return true }
-    let isEmbedder: Bool = reference.source === replay[cached].placement.container && reference.source.role == .screen
+    let isEmbedder: Bool = reference.source === replay[cached].whereabouts.container && reference.source.role == .screen
     // A screen keeps its search controller in its navigation item.
     if isEmbedder, reference.path.isPlain, !reference.isPlainProperty { return true }
     guard reference.isPlainProperty, isEmbedder || replay[reference.source] === survivor.state.owner else {

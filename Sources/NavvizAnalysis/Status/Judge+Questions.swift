@@ -17,7 +17,7 @@ extension Judge {
     return objects.map(\.id)
   }
 
-  /// What a running app gives a grace period: the objects that are overdue, and those in doubt.
+  /// What a running app gives a grace period: the objects that are overdue, and the objects in doubt.
   package var awaitingVerdict: Set<ObjectID> { Set(overdue + pending.map(\.object.id)) }
 
   /// Whether a live object has no reason to be alive, with or without a verdict.
@@ -72,7 +72,7 @@ extension Judge {
       }
   }
 
-  /// Those of some objects, and of what they hold, that are not in use and have no size yet.
+  /// The objects that are not in use and have no size yet, among some objects and what they hold.
   package func unmeasured(among ids: [ObjectID]) -> [ObjectID] {
     let starts: [ReplayedObject] = ids.compactMap { replay.graph[$0] }.filter(replay.isIdle)
     return ReplayedObject.reachable(from: starts, through: replay.isIdle).filter { $0.footprint == nil }.map(\.id)
@@ -117,7 +117,8 @@ extension Judge {
     return replay[object].hasEverFinished || object.strongIncoming.allSatisfy { $0.source === object }
   }
 
-  /// Whether a path may start at an object. It passes through a coordinator that has not started, as a singleton may be.
+  /// Whether a path may start at an object. It passes through a coordinator that has not started, as a singleton may
+  /// be.
   package func canStartPath(_ id: ObjectID) -> Bool {
     guard let object = replay.graph[id] else { return false }
     return object.role != .coordinator || replay[object].use.wasEverActive

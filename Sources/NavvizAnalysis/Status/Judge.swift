@@ -96,8 +96,8 @@ package final class Judge {
   /// Works out the status of every live survivor afresh, as after a search.
   package func reconsiderAll() { reconsider(unjudged) }
 
-  /// Whether a survivor's status is more than a first impression. In a running app, that takes its grace period, or else
-  /// its holder's end.
+  /// Whether a survivor's status is more than a first impression. In a running app, that takes its grace period, or
+  /// else its holder's end.
   func hasVerdict(_ state: LifecycleState) -> Bool {
     guard replay.isRunningApp else { return true }
     return survivors[state].map { $0.isJudged || !$0.object.isAlive } ?? false

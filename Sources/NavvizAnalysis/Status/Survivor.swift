@@ -11,7 +11,7 @@ final class Survivor {
   let exit: Exit?
   /// The flows that it was part of. They may own a holder that navviz has not seen.
   let flowsAbove: [LifecycleState]
-  /// Those of the flows that still held it, or its owner, when it finished.
+  /// The flows that still held it, or its owner, when it finished.
   let flowsHolding: [LifecycleState]
   /// For a coordinator that never showed a screen, a screen of its parent that may really have been its own.
   var possibleScreen: LifecycleState?

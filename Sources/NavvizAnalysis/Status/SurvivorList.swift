@@ -2,8 +2,8 @@ import NavvizTrace
 
 /// Follows the survivors of a test from the step at which they finish to the step at which they go.
 ///
-/// A survivor is looked at again only when a reference on its path changes, so that a test in which every round leaks is
-/// still judged in linear time.
+/// A survivor is looked at again only when a reference on its path changes, so that a test in which every round leaks
+/// is still judged in linear time.
 final class SurvivorList {
   private let replay: Replay
   let testCode: TestCode
@@ -19,7 +19,7 @@ final class SurvivorList {
   private var dropStep: Int = 0
   /// The last step by which all that an earlier `deinit` set off was over.
   private var waitStep: Int = 0
-  /// Those that went by themselves, though only after navigation had settled.
+  /// The objects that went by themselves, though only after navigation had settled.
   private(set) var releasedLate: [Survivor] = []
 
   init(replay: Replay, testName: String) {
@@ -83,7 +83,9 @@ final class SurvivorList {
     recordDepartures()
     recordFrees()
     if replay.step.phase != .teardown, !survivors.isEmpty { markChangedPaths() }
-    for state in replay.newSurvivors { add(Survivor(state, since: replay.number, wasSeenSettled: replay.step.isSettled)) }
+    for state in replay.newSurvivors {
+      add(Survivor(state, since: replay.number, wasSeenSettled: replay.step.isSettled))
+    }
     for model in replay.effects.leftBehind where model.isAlive { addModel(replay[model]) }
     if [.wait, .judge].contains(replay.step.action) { waitStep = replay.number }
     if replay.step.action == .drop { dropStep = replay.number }

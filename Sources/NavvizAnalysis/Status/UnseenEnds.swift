@@ -29,11 +29,11 @@ final class UnseenEnds {
 
   private func followMockRouters() {
     if let made = replay.effects.tracked.last { newestFlow = replay[made] }
-    for screen in replay.arrived where screen.placement.isInMockRouter && screen.object.router == nil {
+    for screen in replay.arrived where screen.whereabouts.isInMockRouter && screen.object.router == nil {
       flowsByScreen[screen] = newestFlow
     }
-    for screen in replay.left where screen.placement.exit?.wasDropped == false {
-      guard let mock = screen.placement.root?.router, let flow = flowsByScreen.removeValue(forKey: screen) else {
+    for screen in replay.left where screen.whereabouts.exit?.wasDropped == false {
+      guard let mock = screen.whereabouts.root?.router, let flow = flowsByScreen.removeValue(forKey: screen) else {
         continue
       }
       departures.append((flow, mock))
@@ -52,6 +52,6 @@ final class UnseenEnds {
     guard departure.flow.isActive, departure.flow.parent != nil else { return false }
     let screens: [LifecycleState] = replay.hierarchy.filter { $0.owner === departure.flow }
     return !screens.isEmpty
-      && screens.allSatisfy { $0.placement.isInMockRouter && $0.placement.root?.router !== departure.mock }
+      && screens.allSatisfy { $0.whereabouts.isInMockRouter && $0.whereabouts.root?.router !== departure.mock }
   }
 }

@@ -6,13 +6,14 @@ final class UnstartedFlows {
   private static let pileSize: Int = 3
 
   private let replay: Replay
-  /// Those that were made, or lost a holder, since navigation last settled.
+  /// The coordinators that were made, or lost a holder, since navigation last settled.
   private var toCheck: [LifecycleState] = []
   private var unheldByType: [String: [(flow: LifecycleState, step: Int)]] = [:]
   /// The newest coordinator, until a screen arrives.
   private var newest: LifecycleState?
   private var flowsByPossibleScreen: [LifecycleState: LifecycleState] = [:]
-  /// Those whose parent had been showing a screen of its own, so that they were not made as part of that parent.
+  /// The coordinators whose parent had been showing a screen of its own, so that they were not made as part of that
+  /// parent.
   private var openedLater: Set<LifecycleState> = []
   private var withoutTheirScreen: [(flow: LifecycleState, screen: LifecycleState)] = []
 
@@ -77,7 +78,7 @@ final class UnstartedFlows {
       flowsByPossibleScreen[screen] = flow
       if parent.use.firstStepInWindow ?? .max < flow.milestones.trackedStep { openedLater.insert(flow) }
     }
-    for screen in replay.left where screen.placement.exit?.wasDropped == false {
+    for screen in replay.left where screen.whereabouts.exit?.wasDropped == false {
       if let flow = flowsByPossibleScreen[screen] { withoutTheirScreen.append((flow, screen)) }
     }
   }

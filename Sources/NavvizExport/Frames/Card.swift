@@ -14,7 +14,7 @@ struct Card {
   }
 
   static let height: Int = 32
-  static let font: Font = Font(14)
+  static let font = Font(14)
   /// The room beside the name, for the owner's letter.
   private static let margins: Int = 54
   private static let suffixes: [String] = ["Coordinator", "ViewController", "Controller", "Screen"]

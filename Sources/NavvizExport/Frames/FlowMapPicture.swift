@@ -40,9 +40,9 @@ extension FlowMap {
   /// The map of the whole app, and for a large app one more for each leaking flow. The time that `dot` takes grows
   /// steeply with a graph's size, so each picture has a limit on that.
   package var pictures: [FlowMapPicture] {
-    let graph: ScreenGraph = ScreenGraph(self)
+    let graph = ScreenGraph(self)
     guard !graph.isSmall else { return [FlowMapPicture(flow: nil) { graph.dot }] }
-    let overview: FlowMapPicture = FlowMapPicture(flow: nil) { FlowOverview(graph, starts: firstScreens).dot }
+    let overview = FlowMapPicture(flow: nil) { FlowOverview(graph, starts: firstScreens).dot }
     return [overview] + graph.leakingFlows.map { flow, part in FlowMapPicture(flow: flow) { part.dot } }
   }
 

@@ -21,7 +21,7 @@ struct LeakRow {
 
   private static let textHeight: Int = 46
   private static let linePitch: Int = 46
-  private static let labelFont: Font = Font(12, .code)
+  private static let labelFont = Font(12, .code)
   private static let hopLimit: Int = 12
 
   private let leak: Leak
@@ -58,7 +58,7 @@ struct LeakRow {
       let look: Card.Look = leak.outside?.isCertain == true ? .holder : .ghost
       return Stop(card: Card(name: name, tooltip: leak.headline, isCoordinator: false, look: look))
     }
-    let owner: TreeLayout.Place? = holder == leak.object ? nil : tree.places[holder]
+    let owner: TreeLayout.Box? = holder == leak.object ? nil : tree.places[holder]
     let look: Card.Look = holder == leak.object ? .leak : .normal(owner?.color ?? .white)
     return Stop(
       card: Card(name: holder.typeName, tooltip: holder, isCoordinator: owner != nil, look: look, owner: owner?.number))

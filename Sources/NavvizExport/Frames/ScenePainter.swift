@@ -18,7 +18,9 @@ struct ScenePainter {
     var leaks: [Leak] = []
     var screens: Set<ObjectID> = []
     func collect(_ controller: StepSnapshot.Controller) {
-      if controller.role == .screen, screens.insert(controller.id).inserted { screenNames.insert(controller.id.typeName) }
+      if controller.role == .screen, screens.insert(controller.id).inserted {
+        screenNames.insert(controller.id.typeName)
+      }
       for inner in controller.children + controller.presented { collect(inner) }
     }
     for moment in snapshots {
@@ -194,7 +196,7 @@ struct ScenePainter {
       }
       rect.x += min(depth, 2) * 8
       rect.width -= min(depth, 2) * 8
-      let owner: TreeLayout.Place? = screen.owner.flatMap { tree.places[$0] }
+      let owner: TreeLayout.Box? = screen.owner.flatMap { tree.places[$0] }
       let isChanged = others.map { !$0.contains(screen.id) } ?? screen.isNew
       let type = screen.id.typeName
       let card = Card(
@@ -218,8 +220,8 @@ struct ScenePainter {
     for modal in columns where modal.layer > 0 && modal.isActive && modal.key.count == 2 {
       let presenter = columns.last { $0.key[0] == modal.key[0] && $0.layer == modal.layer - 1 && $0.isActive }
       guard let from = presenter.flatMap({ tops[$0.key] }), let to = tops[modal.key] else { continue }
-      let start: Point = Point(x: from.midX + 12, y: from.y)
-      let end: Point = Point(x: to.midX - 12, y: to.y)
+      let start = Point(x: from.midX + 12, y: from.y)
+      let end = Point(x: to.midX - 12, y: to.y)
       let isNew = modal.cards.first?.screen.isNew == true
       drawing.add(
         Line(

@@ -47,7 +47,7 @@ struct Box: Hashable {
   var rect: Rect
   var shape: Shape = .text
   var text: String = ""
-  var font: Font = Font(14)
+  var font = Font(14)
   var alignment: Alignment = .center
   var ink: Color = .ink
   var fill: Color = .white

@@ -13,7 +13,7 @@ package struct GraphvizError: Error, CustomStringConvertible {
 /// libgraphviz, linked into this process.
 package enum Graphviz {
   /// The library is not thread-safe, even with separate contexts.
-  private static let lock: NSLock = NSLock()
+  private static let lock = NSLock()
   nonisolated(unsafe) private static let context = gvContext()
 
   /// Lays DOT text out with an engine and renders it. Text is the one input whose API is the same in every version.

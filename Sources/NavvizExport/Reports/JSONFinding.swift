@@ -39,7 +39,7 @@ struct JSONFinding: Encodable {
     let property: String?
   }
 
-  struct Place: Encodable {
+  struct RelatedLine: Encodable {
     let site: String
     let text: String
   }
@@ -75,7 +75,7 @@ struct JSONFinding: Encodable {
   let explanation: String
   let fix: String
   let site: String?
-  let places: [Place]
+  let places: [RelatedLine]
   let reason: String?
   var occurrences: [Occurrence]
 
@@ -104,7 +104,7 @@ struct JSONFinding: Encodable {
     explanation = leak.explanation
     fix = leak.fix
     site = leak.site?.description
-    places = leak.places.map { Place(site: $0.site.description, text: $0.text) }
+    places = leak.places.map { RelatedLine(site: $0.site.description, text: $0.text) }
     self.reason = reason
     occurrences = finding.occurrences.map {
       Occurrence(

@@ -115,7 +115,7 @@ extension Bool {
 extension Encodable {
   /// The same text in every run.
   func jsonText(isIndented: Bool = false) throws -> String {
-    let encoder: JSONEncoder = JSONEncoder()
+    let encoder = JSONEncoder()
     encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes, isIndented ? .prettyPrinted : []]
     return String(decoding: try encoder.encode(self), as: UTF8.self)
   }

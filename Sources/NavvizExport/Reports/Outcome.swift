@@ -22,7 +22,7 @@ package struct Outcome {
   /// Returns the path of the picture of a test's step, if there is one.
   package var snapshot: (_ test: String, _ step: Int) -> String? = { _, _ in nil }
   /// The source of the build that is judged, which in a diff is the candidate.
-  package var source: ProjectSource = ProjectSource()
+  package var source = ProjectSource()
 
   package init(_ report: Report) {
     self.report = report

@@ -28,7 +28,7 @@ package struct TerminalStyle {
   /// Some parts after a label, wrapped between words. Further lines are indented as far as the label, or by `indent`.
   func paragraph(_ parts: [Part], after label: String = "", indent: Int? = nil) -> [String] {
     guard let width else { return [label + parts.map { self($0.text, $0.tone) }.joined(separator: " ")] }
-    let margin: String = String(repeating: " ", count: indent ?? label.count)
+    let margin = String(repeating: " ", count: indent ?? label.count)
     var lines: [String] = []
     var line: String = label
     var column: Int = label.count

@@ -99,7 +99,7 @@ struct TextReport {
         lines[lines.count - 1] += " → "
       }
       if index == advice.suspectLink {
-        let indent: String = String(repeating: " ", count: lines[lines.count - 1].count)
+        let indent = String(repeating: " ", count: lines[lines.count - 1].count)
         marks = (lines.count, indent + style(String(repeating: "^", count: name.count), .red))
       }
       lines[lines.count - 1] += name

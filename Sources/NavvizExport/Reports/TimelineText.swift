@@ -9,7 +9,7 @@ extension TestPresentation {
     var lines = ["Test \(style(test.name, .bold)): \(test.outcome.rawValue), \(counted(snapshots.count, "step"))", ""]
     for snapshot in snapshots {
       let step: Step = snapshot.step
-      let label: String = String(snapshot.number)
+      let label = String(snapshot.number)
       let site: [TerminalStyle.Part] = step.site.map { [(" \($0)", .faint)] } ?? []
       lines += style.paragraph(
         [(step.summary + step.phase.remark, nil)] + site,

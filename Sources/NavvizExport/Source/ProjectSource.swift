@@ -15,7 +15,7 @@ package struct SourceFile: Codable, Equatable, Sendable {
 
   /// Takes a file's text. Its line endings and a byte order mark make no difference to the checksum.
   package init(_ data: Data) {
-    let text: String = String(decoding: TextEncoding.utf8(data), as: UTF8.self)
+    let text = String(decoding: TextEncoding.utf8(data), as: UTF8.self)
     let shown: [String] = text.split(omittingEmptySubsequences: false) { $0 == "\n" || $0 == "\r\n" }.map {
       Escape.visible($0.replacingOccurrences(of: "\t", with: "    "))
     }
@@ -60,7 +60,7 @@ struct SourceExcerpt: Encodable {
   var rows: [(text: String, isMark: Bool)] {
     let width: Int = String(first + lines.count - 1).count
     return zip(first..., lines).flatMap { number, text -> [(String, Bool)] in
-      let label: String = String(repeating: " ", count: width - String(number).count) + String(number)
+      let label = String(repeating: " ", count: width - String(number).count) + String(number)
       let row: (String, Bool) = ("\(label) |" + (text.isEmpty ? "" : " " + text), false)
       guard number == line else { return [row] }
       let indent: Substring = text.prefix { $0 == " " }

@@ -1,7 +1,8 @@
 import Foundation
 import NavvizTrace
 
-/// Finds types in the Swift files of a project. A file is read when it is first searched, and outlined only if it matches.
+/// Finds types in the Swift files of a project. A file is read when it is first searched, and outlined only if it
+/// matches.
 package final class SourceIndex {
   /// Some lines of one file.
   struct Excerpt {

@@ -28,7 +28,7 @@ struct SwiftOutline {
   private(set) var blocks: [Block] = []
 
   init(_ data: Data) {
-    let code: String = String(decoding: Self.withoutCommentsAndStrings(Array(data)), as: UTF8.self)
+    let code = String(decoding: Self.withoutCommentsAndStrings(Array(data)), as: UTF8.self)
     lines = code.split(omittingEmptySubsequences: false) { $0 == "\n" || $0 == "\r\n" }.map(String.init)
     findBlocks()
   }

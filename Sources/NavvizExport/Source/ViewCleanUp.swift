@@ -1,7 +1,8 @@
 import Foundation
 import NavvizTrace
 
-/// Looks for a SwiftUI view that clears one property as a screen leaves. No view runs in a test, so only the source tells.
+/// Looks for a SwiftUI view that clears one property as a screen leaves. No view runs in a test, so only the source
+/// tells.
 struct ViewCleanUp {
   private static let modifiers: [String] = ["onDismiss:", ".onDisappear", ".onChange"]
   /// The labels under which a router's places declare a view's clean-up.

@@ -1,3 +1,4 @@
+import CViewer
 import Foundation
 import NavvizAnalysis
 import NavvizTrace
@@ -96,7 +97,7 @@ struct Page: Encodable {
           test: step == nil ? nil : indices[occurrence.test], name: step == nil ? occurrence.test : nil,
           step: step ?? occurrence.leak.step, count: occurrence.count)
       }
-      var json: JSONFinding = JSONFinding(finding)
+      var json = JSONFinding(finding)
       json.occurrences = []
       return Card(finding: json, excerpt: isOld ? nil : outcome.source.excerpt(at: finding.leak.site), links: links)
     }
@@ -130,17 +131,10 @@ struct Page: Encodable {
   }
 
   func bytes() throws -> [UInt8] {
-    typealias Files = PackageResources
-    func text(_ bytes: [UInt8]) -> String { String(decoding: bytes, as: UTF8.self) }
-    let scripts: [[UInt8]] = [
-      Files.state_js, Files.stage_js, Files.source_js, Files.findings_js, Files.overview_js, Files.details_js,
-      Files.rows_js, Files.data_js, Files.timeline_js, Files.live_js,
-      Files.main_js,
-    ]
     // The run goes in last, so that no name in it can be taken for a placeholder.
-    let page: String = try text(Files.viewer_html)
-      .replacingOccurrences(of: "/* style */", with: text(Files.viewer_css))
-      .replacingOccurrences(of: "/* script */", with: scripts.map(text).joined())
+    let page: String = try String(cString: navviz_viewer_html)
+      .replacingOccurrences(of: "/* style */", with: String(cString: navviz_viewer_style))
+      .replacingOccurrences(of: "/* script */", with: String(cString: navviz_viewer_script))
       .replacingOccurrences(of: "\"the run\"", with: Escape.script(jsonText()))
     return Array(page.utf8)
   }

@@ -12,7 +12,7 @@ struct PictureRegions: Encodable {
     var last: Int
   }
 
-  private struct Place: Hashable {
+  private struct RegionKey: Hashable {
     let id: ObjectID
     let rect: Rect
   }
@@ -22,7 +22,7 @@ struct PictureRegions: Encodable {
   private var width: Int = 0
   private var height: Int = 0
   private var regions: [Region] = []
-  private var latestRegions: [Place: Int] = [:]
+  private var latestRegions: [RegionKey: Int] = [:]
 
   mutating func add(_ drawing: Drawing, number: Int) {
     first = first ?? number
@@ -30,7 +30,7 @@ struct PictureRegions: Encodable {
     width = drawing.width
     height = drawing.height
     for (id, rect) in drawing.regions {
-      let place: Place = Place(id: id, rect: rect)
+      let place = RegionKey(id: id, rect: rect)
       if let index = latestRegions[place], regions[index].last >= number - 1 {
         regions[index].last = number
       } else {

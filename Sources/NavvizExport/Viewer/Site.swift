@@ -69,7 +69,10 @@ package struct Site {
 
   /// Writes the pictures of some tests' steps, and for SVG the viewer. That uses the files which `isKept` says the
   /// folder has already.
-  package func add(_ report: Report, only verdicts: [Verdict], steps: (Verdict) -> [ClosedRange<Int>], format: PictureFormat, isKept: (String) -> Bool) throws {
+  package func add(
+    _ report: Report, only verdicts: [Verdict], steps: (Verdict) -> [ClosedRange<Int>], format: PictureFormat,
+    isKept: (String) -> Bool
+  ) throws {
     try addPictures(of: verdicts, in: report, format: format, steps: steps)
     guard format == .svg else { return }
     let drawn: Set<String> = Set(verdicts.map(\.test.name))
@@ -141,14 +144,14 @@ package struct Site {
     let changed = (comparison.added + comparison.worse + comparison.fixed).flatMap { $0.occurrences.map(\.test) }
     let names = Set(changed + comparison.divergences.map(\.test))
     let baselines = Dictionary(uniqueKeysWithValues: comparison.old.verdicts.map { ($0.test.name, $0) })
-    let palette: Palette = Palette(types: comparison.new.flows.coordinatorTypes + comparison.old.flows.coordinatorTypes)
+    let palette = Palette(types: comparison.new.flows.coordinatorTypes + comparison.old.flows.coordinatorTypes)
     var tests: [Page.Test] = []
     var positions: [String: (old: [Int], new: [Int])] = [:]
     for verdict in comparison.new.verdicts where names.contains(verdict.test.name) && !verdict.test.steps.isEmpty {
       let name: String = verdict.test.name
       let new = try TestPresentation(verdict.test, leaks: comparison.new.leaks(in: verdict))
       var frames: any Frames = StepFrames(new, palette: palette)
-      var data: TestData = TestData(story: new)
+      var data = TestData(story: new)
       positions[name] = ([], new.snapshots.map(\.number))
       // A test that only the candidate has is drawn alone.
       if let baseline = baselines[name], !baseline.test.steps.isEmpty {

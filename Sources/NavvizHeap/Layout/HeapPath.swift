@@ -30,10 +30,10 @@ package struct FieldHop: Hashable, Sendable {
   /// What keeps the field's value or the closure's captures out of reflection's sight, as `Wrapper` spells it.
   package var wrapper: String?
 
-  static let closure: FieldHop = FieldHop(type: "closure", declaringType: "closure", field: nil)
+  static let closure = FieldHop(type: "closure", declaringType: "closure", field: nil)
 
   /// The box in which a closure shares a variable with the code around it.
-  static let capturedVariable: FieldHop = FieldHop(
+  static let capturedVariable = FieldHop(
     type: "closure", declaringType: "closure", field: nil, isVariable: true)
 
   static func closure(calling function: UInt) -> FieldHop {

@@ -8,7 +8,7 @@ final class LayoutTable {
   private static let inlineSlotLimit: Int = 4_096
 
   /// The path from which every walk starts.
-  let emptyPath: HeapPath = HeapPath(canGrow: true)
+  let emptyPath = HeapPath(canGrow: true)
   private var values: [Metadata: [Slot]] = [:]
   private var objects: [UInt: ObjectLayout] = [:]
   private var checkedTypes: [UInt: Metadata?] = [:]
@@ -19,7 +19,7 @@ final class LayoutTable {
   var objectiveC: ObjectiveCClasses? = ObjectiveCClasses()
   private let skippedTypes: Set<Metadata>
   private let distantTypes: Set<Metadata>
-  private let unknownLayout: ObjectLayout = ObjectLayout(.unknown)
+  private let unknownLayout = ObjectLayout(.unknown)
   private let numbers: Set<Metadata>
   private let collections: Set<UInt> = Set(
     ([[Int].self, ContiguousArray<Int>.self, Set<Int>.self, [Int: Int].self] as [Any.Type])

@@ -132,7 +132,7 @@ final class ObjectLayout {
   let start: Int
   let end: Int
   /// For a collection's storage, the step into its elements.
-  private(set) lazy var intoElements: HeapPath.Extension = HeapPath.Extension(entering: collection)
+  private(set) lazy var intoElements = HeapPath.Extension(entering: collection)
   /// The layout that a near scan reads, if that differs.
   let withoutDistantSlots: ObjectLayout?
   /// For an instance of one of the app's classes, what that class is called.

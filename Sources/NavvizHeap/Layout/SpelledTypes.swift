@@ -140,7 +140,7 @@ struct SpelledTypes {
     let environment: [UInt16] = [1, 0, UInt16(arguments.count)] + Array(repeating: 0x8080, count: arguments.count + 1)
     let bytes: [UInt8] = withUnsafeBytes(of: word, Array.init) + name + [0]
     return bytes.withUnsafeBytes { buffer in
-      let start: UInt = UInt(bitPattern: buffer.baseAddress) + UInt(Memory.wordSize)
+      let start = UInt(bitPattern: buffer.baseAddress) + UInt(Memory.wordSize)
       return Metadata(
         trusted: navviz_type_in_environment(start, name.count, environment, arguments.map(\.address) + [0]))
     }

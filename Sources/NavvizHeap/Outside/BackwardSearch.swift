@@ -134,8 +134,8 @@ final class BackwardSearch {
 
   /// Adds the typed references that a word stands for, or else returns a guess if the word could be a reference.
   private func guess(from source: HeapNode, at location: UInt, to node: HeapNode) -> HeapEdge? {
-    let offset: Int = Int(bitPattern: location &- source.address)
-    var place = UntypedWords.Place()
+    let offset = Int(bitPattern: location &- source.address)
+    var place = UntypedWords.Guess()
     if source.type != nil {
       guard graph.readReferences(from: source, at: location, to: node) else { return nil }
       let isTyped: Bool = node.incoming.contains { $0.source === source && !$0.isGuess }
@@ -194,7 +194,7 @@ final class BackwardSearch {
   private func kind(of node: HeapNode) -> HeapNode.Kind {
     guard let header: UInt = Memory.checkedWord(node.address) else { return .ignored }
     if header == taskType, taskType != 0 {
-      let task: TaskRecord = TaskRecord(address: node.address)
+      let task = TaskRecord(address: node.address)
       node.counts = navviz_counts(node.address, false)
       // A finished task holds only its result, and only while something holds the task.
       return !node.counts.is_alive

@@ -1,6 +1,7 @@
 import CNavvizHeap
 
-/// Reads one element by its type to see whether it refers to an object. It follows no reference, since any may be stale.
+/// Reads one element by its type to see whether it refers to an object. It follows no reference, since any may be
+/// stale.
 final class ElementProbe: ReferenceVisitor {
   private let target: UInt
   private(set) var holdsTarget: Bool = false

@@ -16,7 +16,7 @@ final class GlobalVariable {
   let staticObject: UInt?
 
   init?(_ symbol: NavvizSymbol, size: Int, table: LayoutTable) {
-    let original: String = String(cString: symbol.name)
+    let original = String(cString: symbol.name)
     let isObject: Bool = original.hasSuffix(Self.staticObjectSuffix)
     // The demangler gives the whole name only for a variable, so the symbol is made that of one of type `()`.
     let mangled: String = isObject ? original.dropLast(Self.staticObjectSuffix.count) + "ytvp" : original

@@ -31,7 +31,7 @@ final class HeapNode {
   var kind: Kind?
   /// Its type, if it is a Swift object.
   var type: Metadata?
-  var counts: NavvizCounts = NavvizCounts()
+  var counts = NavvizCounts()
   /// The references to it.
   var incoming: [HeapEdge] = []
   var isTarget: Bool = false

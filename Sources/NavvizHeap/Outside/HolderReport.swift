@@ -16,7 +16,7 @@ struct HolderReport {
 
   func holding(of target: HeapNode) -> OutsideHolding {
     guard target.counts.is_alive else { return OutsideHolding() }
-    let routes: Routes = Routes(to: target)
+    let routes = Routes(to: target)
     if let holder = systemHolder(of: target, by: routes) { return OutsideHolding(holders: [holder]) }
     let roots: [HeapNode] = routes.nodes.filter(\.isRoot)
     let tracked: [HeapNode] = roots.filter { if case .tracked = $0.kind { true } else { false } }
@@ -71,7 +71,7 @@ struct HolderReport {
     let isSystem: Bool = Self.ownsUncountedMemory(root)
     if isSystem { hops = Array(hops.drop { $0.isOfSystem }) }
     let isCertain: Bool = steps.allSatisfy { $0.edge.isCertain || isSystem && $0.destination.type == nil }
-    let finder: PropertyFinder = PropertyFinder(search: search, target: target)
+    let finder = PropertyFinder(search: search, target: target)
     return OutsideHolder(
       kind: kind, hops: hops, hasGuesses: steps.contains(where: \.edge.isGuess), isCertain: isCertain,
       property: finder.property(for: root, steps: steps))

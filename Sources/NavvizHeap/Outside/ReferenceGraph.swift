@@ -5,9 +5,9 @@ final class ReferenceGraph: ReferenceVisitor {
   /// How much a forward walk reads.
   struct Limit {
     /// Enough for singletons and their lists. What lies in a store of models is found sooner by searching backward.
-    static let quick: Limit = Limit(references: 10_000, collectionLength: 512)
+    static let quick = Limit(references: 10_000, collectionLength: 512)
     /// For when no backward search can follow.
-    static let thorough: Limit = Limit(references: 300_000, collectionLength: 100_000)
+    static let thorough = Limit(references: 300_000, collectionLength: 100_000)
 
     let references: Int
     let collectionLength: Int
@@ -23,11 +23,11 @@ final class ReferenceGraph: ReferenceVisitor {
   private var elementsRead: Set<[UInt]> = []
   private var referenceCount: Int = 0
   private let snapshot: OpaquePointer? = navviz_snapshot_create()
-  private lazy var reader: ObjectReader = ObjectReader(
+  private lazy var reader = ObjectReader(
     table: table, snapshot: snapshot, readsDistantSlots: true, visitor: self)
 
   // The read that is under way.
-  private var source: HeapNode = HeapNode(address: 0)
+  private var source = HeapNode(address: 0)
   private var collection: CollectionKind?
   private var collectionLimit: Int = 0
   /// If set, references to anything else are passed over.
@@ -47,7 +47,7 @@ final class ReferenceGraph: ReferenceVisitor {
 
   func node(at address: UInt) -> HeapNode {
     if let known = nodes[address] { return known }
-    let node: HeapNode = HeapNode(address: address)
+    let node = HeapNode(address: address)
     nodes[address] = node
     forwardQueue.append(node)
     return node
@@ -102,7 +102,7 @@ final class ReferenceGraph: ReferenceVisitor {
   }
 
   private func read(_ variable: GlobalVariable) {
-    let global: HeapNode = HeapNode(address: variable.address, kind: .global(variable))
+    let global = HeapNode(address: variable.address, kind: .global(variable))
     globals.append(global)
     if let object: UInt = variable.staticObject {
       // The optimiser never fills in the header of an object whose type no code asks for.

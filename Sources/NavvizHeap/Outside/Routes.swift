@@ -45,7 +45,7 @@ struct Routes {
     // The references to a node that the search did not reach were never checked.
     guard node.isQueuedBackward else { return }
     for edge in edges {
-      let route: Route = Route(
+      let route = Route(
         first: Step(edge: edge, destination: node), cost: cost + Self.cost(of: edge),
         key: String((edge.hops.sortKey + " " + key).prefix(Self.keyLength)))
       let known: Route? = routes[ObjectIdentifier(edge.source)]

@@ -100,7 +100,7 @@ final class TaskList {
 
   /// Whether an offset in a slab is in a frame that has not returned.
   func isInUse(_ offset: Int, ofSlab slab: UInt) -> Bool {
-    let used: Int = Int((Memory.checkedWord(slab + Self.capacityAndCurrentOffset) ?? 0) >> 32)
+    let used = Int((Memory.checkedWord(slab + Self.capacityAndCurrentOffset) ?? 0) >> 32)
     return (Self.slabHeaderSize..<Self.slabHeaderSize + used).contains(offset)
   }
 
@@ -112,7 +112,7 @@ final class TaskList {
     let children: [UInt] = tasks.filter { index.block(around: $0).map { isSlab($0.start) } ?? false }
     var owners: [UInt: UInt] = [:]
     for address in tasks.filter({ index.block(around: $0)?.start == $0 }) + children {
-      let task: TaskRecord = TaskRecord(address: address)
+      let task = TaskRecord(address: address)
       guard !task.isComplete else { continue }
       for start in Set(task.frames.compactMap { index.block(around: $0)?.start }) {
         let slabs = sequence(first: start) { Memory.checkedWord($0 &+ Self.nextSlab) }.prefix(Self.slabLimit)

@@ -6,7 +6,7 @@ import Foundation
 /// Any other word is an identifier, an unowned reference, or what an earlier value left behind.
 final class UntypedWords {
   /// Where in its object a guess is.
-  struct Place {
+  struct Guess {
     var hops: [FieldHop] = []
     /// What the word lies in, if no hop of the object says so.
     var wrapper: Wrapper?
@@ -30,45 +30,45 @@ final class UntypedWords {
   }
 
   /// The place of a guess at an offset in an object, or nil if no reference can be there.
-  func guess(in holder: HeapNode, layout: ObjectLayout, at offset: Int, to target: HeapNode) -> Place? {
+  func guess(in holder: HeapNode, layout: ObjectLayout, at offset: Int, to target: HeapNode) -> Guess? {
     switch layout.shape {
     case .fixed(let slots):
       guard let type: Metadata = holder.type, type.kind == .class else {
-        return Self.isUnreadable(offset, among: slots, from: 0) ? Place() : nil
+        return Self.isUnreadable(offset, among: slots, from: 0) ? Guess() : nil
       }
       return guess(inInstanceOf: type, slots: slots, at: offset, to: target)
     case .unknown:
-      return offset >= Memory.objectHeaderSize ? Place() : nil
+      return offset >= Memory.objectHeaderSize ? Guess() : nil
     case .array(let element):
-      return element.slots.contains(where: \.isPartlyUnreadable) ? Place() : nil
+      return element.slots.contains(where: \.isPartlyUnreadable) ? Guess() : nil
     case .hashed, .genericContext, .errorBox:
-      return holder.hasUnreadableParts ? Place() : nil
+      return holder.hasUnreadableParts ? Guess() : nil
     }
   }
 
-  private func guess(inInstanceOf type: Metadata, slots: [Slot], at offset: Int, to target: HeapNode) -> Place? {
+  private func guess(inInstanceOf type: Metadata, slots: [Slot], at offset: Int, to target: HeapNode) -> Guess? {
     let fields: [StoredField] = fields(of: type)
     // A stream's storage and a buffer keep values after their last field. Other classes have only unused bytes there.
     if offset >= navviz_instance_size(type.address), !navviz_has_foreign_base(type.address) {
-      if type.lineage.contains(where: { $0.baseName == "ManagedBuffer" }) { return Place(wrapper: .managedBuffer) }
-      return type.module == "_Concurrency" ? Place() : nil
+      if type.lineage.contains(where: { $0.baseName == "ManagedBuffer" }) { return Guess(wrapper: .managedBuffer) }
+      return type.module == "_Concurrency" ? Guess() : nil
     }
     guard let field: StoredField = fields.last(where: { $0.offset <= offset }) else {
       let isUnreadable: Bool = Self.isUnreadable(offset, among: slots, from: 0)
-      return isUnreadable || navviz_has_foreign_base(type.address) ? Place() : nil
+      return isUnreadable || navviz_has_foreign_base(type.address) ? Guess() : nil
     }
-    if target.isRaw || target.isBlock, let place: Place = Self.pointer(at: offset, in: field) { return place }
-    return Self.isUnreadable(offset, among: slots, from: field.offset) ? Place(hops: [field.hop]) : nil
+    if target.isRaw || target.isBlock, let place: Guess = Self.pointer(at: offset, in: field) { return place }
+    return Self.isUnreadable(offset, among: slots, from: field.offset) ? Guess(hops: [field.hop]) : nil
   }
 
   /// The place of a word that may own memory without a count.
-  private static func pointer(at offset: Int, in field: StoredField) -> Place? {
+  private static func pointer(at offset: Int, in field: StoredField) -> Guess? {
     guard let pointer: StoredField.Pointer = field.pointers.first(where: { field.offset + $0.offset == offset }) else {
-      return field.isUniqueOwner ? Place(hops: [field.hop]) : nil
+      return field.isUniqueOwner ? Guess(hops: [field.hop]) : nil
     }
     var hop: FieldHop = field.hop
     if pointer.pointee != nil { hop.wrapper = Wrapper.pointer.rawValue }
-    return Place(hops: [hop], pointee: pointer.pointee)
+    return Guess(hops: [hop], pointee: pointer.pointee)
   }
 
   /// Whether the last slot between two offsets is one that the reader cannot read.

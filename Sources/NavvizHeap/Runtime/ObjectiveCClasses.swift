@@ -29,13 +29,14 @@ final class ObjectiveCClasses {
   private typealias GetOwnership = @convention(c) (UInt, UInt) -> Int32
 
   /// `objc_ivar_memoryWeak` and `objc_ivar_memoryUnretained`.
-  private static let notOwning: Set<Int32> = [2, 3]
+  private static let (weak, unretained): (Int32, Int32) = (2, 3)
 
   private let copyClasses: CopyClasses
   private let copyVariables: CopyVariables
   private let className: GetName
   private let superclass: GetWord
   private let variableName: GetName
+  private let typeEncoding: GetName
   private let variableOffset: GetWord
   private let ownership: GetOwnership
   private var registered: Set<UInt> = []
@@ -48,6 +49,7 @@ final class ObjectiveCClasses {
       let copyVariables: CopyVariables = function("class_copyIvarList"),
       let className: GetName = function("class_getName"), let superclass: GetWord = function("class_getSuperclass"),
       let variableName: GetName = function("ivar_getName"), let variableOffset: GetWord = function("ivar_getOffset"),
+      let typeEncoding: GetName = function("ivar_getTypeEncoding"),
       let ownership: GetOwnership = function("_class_getIvarMemoryManagement")
     else { return nil }
     self.copyClasses = copyClasses
@@ -56,6 +58,7 @@ final class ObjectiveCClasses {
     self.superclass = superclass
     self.variableName = variableName
     self.variableOffset = variableOffset
+    self.typeEncoding = typeEncoding
     self.ownership = ownership
   }
 
@@ -88,13 +91,20 @@ final class ObjectiveCClasses {
     return Self.list { copyVariables(address, $0) }.compactMap { variable in
       guard let name: String = variableName(variable).map({ String(cString: $0) }) else { return nil }
       let offset = Int(bitPattern: variableOffset(variable))
-      guard !Self.notOwning.contains(ownership(address, variable)) else { return (offset, .notOwning) }
+      guard mayOwnValue(variable, of: address) else { return (offset, .notOwning) }
       let hop = FieldHop(
         type: instanceClass.name, declaringType: declarer.name, field: LayoutTable.sourceName(ofField: name),
         module: declarer.module, isOfSystem: declarer.isOfSystem,
         qualifiedDeclaringType: "\(declarer.module).\(declarer.name)", isGuessed: true)
       return (offset, .field(hop))
     }
+  }
+
+  /// The runtime calls every variable unretained that is no Objective-C object: a Swift property, or a C pointer.
+  private func mayOwnValue(_ variable: UInt, of address: UInt) -> Bool {
+    let kind: Int32 = ownership(address, variable)
+    let isObject: Bool = typeEncoding(variable)?.pointee == CChar(UInt8(ascii: "@"))
+    return kind != Self.weak && !(kind == Self.unretained && isObject)
   }
 
   private static func list(_ copy: (UnsafeMutablePointer<UInt32>) -> UnsafeMutablePointer<UInt>?) -> [UInt] {

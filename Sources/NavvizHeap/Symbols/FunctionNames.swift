@@ -30,7 +30,7 @@ final class FunctionNames {
   private static let prepositions: Set<Substring> = ["in", "of", "for"]
   private static let accessors: Set<Substring> = ["getter", "setter", "modify", "read", "didset", "willset"]
 
-  private let symbols: SymbolLists = SymbolLists()
+  private let symbols = SymbolLists()
   private var functions: [UInt: SourceFunction?] = [:]
   private var closures: [UInt: SourceFunction] = [:]
 
@@ -49,7 +49,7 @@ final class FunctionNames {
     let isMethodReference: Bool = chosen.name.hasPrefix(SourceFunction.methodReferencePrefix)
     let location: CodeLocation =
       (isMethodReference ? function(around: chosen.location) : body(ofForwarder: chosen.location)) ?? chosen.location
-    let closure: SourceFunction = SourceFunction(name: chosen.name, module: chosen.module, location: location)
+    let closure = SourceFunction(name: chosen.name, module: chosen.module, location: location)
     closures[chosen.location.address] = closure
     return closure
   }
@@ -62,7 +62,7 @@ final class FunctionNames {
     let symbol: Substring = function.location.symbol?.dropLast() ?? ""
     let digits: Substring = symbol.suffix(symbol.reversed().prefix(while: \.isNumber).count)
     let stem: Substring = symbol.dropLast(digits.count)
-    guard stem.hasSuffix("TQ"), let number: Int = Int(digits),
+    guard stem.hasSuffix("TQ"), let number = Int(digits),
       let next: CodeLocation = location(of: "\(stem.dropLast())Y\(number + 1)_", inImageAt: address)
     else { return function }
     return SourceFunction(name: function.name, module: function.module, location: next)
@@ -85,7 +85,7 @@ final class FunctionNames {
   /// A closure's symbol starts with that of the function that it is in, which has an `F` or an `f` near its end.
   private func function(around closure: CodeLocation) -> CodeLocation? {
     guard let symbol: String = closure.symbol else { return nil }
-    let start: String = String(symbol.prefix { $0 != "F" && $0 != "f" })
+    let start = String(symbol.prefix { $0 != "F" && $0 != "f" })
     let outer: [NavvizSymbol] = symbols.symbols(inImageAt: closure.address, prefix: start, suffix: "").filter {
       symbol.hasPrefix(String(cString: $0.name))
     }

@@ -21,6 +21,14 @@ extension HeapReader {
     return metadata.author == .system || metadata.module == "HeadlessUIKit"
   }
 
+  /// Whether two Swift classes are declared in one executable or library.
+  package static func isInSameImage(_ first: AnyClass, as second: AnyClass) -> Bool {
+    let images: [UInt] = [Metadata(first), Metadata(second)].map {
+      $0.kind == .class ? navviz_image_at($0.descriptor).base : 0
+    }
+    return images[0] == images[1]
+  }
+
   /// Whether the module that declares a class was built with optimisation.
   ///
   /// Only the optimiser merges functions and specializes their signatures, and their symbols say so.

@@ -17,9 +17,9 @@ final class SymbolLists {
   }
 
   func symbols(inImageAt address: UInt, prefix: String = "$s", suffix: String) -> [NavvizSymbol] {
-    let question: Question = Question(image: navviz_image_at(address).base, prefix: prefix, suffix: suffix)
+    let question = Question(image: navviz_image_at(address).base, prefix: prefix, suffix: suffix)
     if let known = answers[question] { return known }
-    let placeholder: NavvizSymbol = NavvizSymbol(name: Self.noName, address: 0, size: 0)
+    let placeholder = NavvizSymbol(name: Self.noName, address: 0, size: 0)
     let found: [NavvizSymbol] = Self.collect(placeholder: placeholder) {
       navviz_find_symbols(address, prefix, suffix, $0, $1)
     }

@@ -27,11 +27,11 @@ package final class HeapReader {
   /// How far a scan goes, other than along known paths.
   package struct Reach: Sendable {
     /// An object's own properties and the small objects behind them. Its cost does not depend on an app's data.
-    package static let near: Reach = Reach(
+    package static let near = Reach(
       objectsPerProperty: 24, depth: 12, ownCollectionLength: 64, otherCollectionLength: 16, watchedDepth: 1,
       includesDistantFields: false)
     /// As far as the controls in a screen's views, but not into a store of models.
-    package static let wide: Reach = Reach(
+    package static let wide = Reach(
       objectsPerProperty: 1 << 24, depth: 32, ownCollectionLength: 256, otherCollectionLength: 64, watchedDepth: .max,
       includesDistantFields: true)
 
@@ -48,9 +48,9 @@ package final class HeapReader {
   package static var canReadMemory: Bool { navviz_can_read() }
 
   let table: LayoutTable
-  private(set) lazy var tableWithData: LayoutTable = LayoutTable(skipping: [], distant: [], readsData: true)
-  let functionNames: FunctionNames = FunctionNames()
-  private(set) lazy var globals: GlobalTable = GlobalTable(table: table)
+  private(set) lazy var tableWithData = LayoutTable(skipping: [], distant: [], readsData: true)
+  let functionNames = FunctionNames()
+  private(set) lazy var globals = GlobalTable(table: table)
 
   /// - Parameters:
   ///   - skipping: The types whose values are never looked into.

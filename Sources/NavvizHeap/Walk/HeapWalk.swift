@@ -1,6 +1,7 @@
 import CNavvizHeap
 
-/// One breadth-first walk from an object to the tracked objects near it, so that each path it reports is a shortest one.
+/// One breadth-first walk from an object to the tracked objects near it, so that each path it reports is a shortest
+/// one.
 ///
 /// The walk has a budget of objects, which each object divides among those that it holds. So it stops short of a
 /// container of services or a store of models, and where it stops does not depend on the order of a dictionary.
@@ -42,7 +43,7 @@ final class HeapWalk: ReferenceVisitor {
   private let reach: HeapReader.Reach
   private let known: KnownPaths
   private let tracked: TrackedAddresses
-  private let scan: HeapScan = HeapScan()
+  private let scan = HeapScan()
   private var queue: [Visit] = []
   private var position: Int = 0
   /// The untracked objects that the object being read holds.

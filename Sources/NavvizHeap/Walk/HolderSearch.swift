@@ -11,7 +11,7 @@ package final class HolderSearch {
     package let objectsBetween: Set<UInt>
   }
 
-  private let graph: HolderGraph = HolderGraph()
+  private let graph = HolderGraph()
   private let sourceCount: Int
 
   init(from sources: [UInt], table: LayoutTable, isTracked: @escaping (UInt) -> Bool) {
@@ -56,7 +56,8 @@ private final class HolderGraph: ReferenceVisitor {
   private(set) var addresses: [UInt] = []
   private var nodes: [UInt: Int] = [:]
   private var boxLayouts: [Int: ObjectLayout] = [:]
-  // The references to each node are a linked list in these arrays, since an array for each would cost more than the read.
+  // The references to each node are a linked list in these arrays, since an array for each would cost more than the
+  // read.
   private var lastReference: [Int] = []
   private var previousReference: [Int] = []
   private var referenceHolders: [Int] = []

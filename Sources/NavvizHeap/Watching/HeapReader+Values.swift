@@ -16,7 +16,7 @@ extension HeapReader {
 
   /// Walks out from a value. The first hop of each path stands for the value itself.
   package func scan(value: Any, to tracked: TrackedAddresses) -> HeapScan {
-    let box: ValueBox = ValueBox(value)
+    let box = ValueBox(value)
     return withExtendedLifetime(box) { scan(UInt(bitPattern: ObjectIdentifier(box)), .near, to: tracked) }
   }
 
@@ -28,7 +28,7 @@ extension HeapReader {
   }
 
   private static func caseName<Value>(of value: Value) -> String? {
-    let type: Metadata = Metadata(Value.self)
+    let type = Metadata(Value.self)
     guard type.kind == .enum, let cases = type.declaredFields else { return nil }
     // With no payload cases, the call only reads the tag.
     let tag: Int = withUnsafePointer(to: value) {
@@ -42,7 +42,7 @@ extension HeapReader {
 
   /// The name of the property at which a key path ends, if the app's metadata or symbols tell it.
   package static func propertyName(of keyPath: AnyKeyPath) -> String? {
-    var text: String = String(describing: keyPath)
+    var text = String(describing: keyPath)
     // A computed property, as `@Observable` makes, is described by the address of its getter.
     if let marker = text.range(of: "<computed 0x", options: .backwards) {
       guard let getter = UInt(text[marker.upperBound...].prefix(while: \.isHexDigit), radix: 16),

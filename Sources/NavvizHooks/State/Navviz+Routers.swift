@@ -42,7 +42,7 @@ extension Navviz {
     to sink: NavvizHookSink
   ) {
     withUnsafePointer(to: places.map(\.description)) { descriptions in
-      var call: NavvizHookCall = NavvizHookCall()
+      var call = NavvizHookCall()
       call.kind = kind
       call.places = UnsafeRawPointer(descriptions)
       send(call, about: router, text: name, file: file, line: line, to: sink)

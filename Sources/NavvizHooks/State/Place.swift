@@ -44,7 +44,7 @@ extension Navviz.Place {
     _ path: KeyPath<Router, Path>, owner: ((Router, Path.Element) -> AnyObject?)? = nil,
     pop: ((Router, _ count: Int) -> Void)? = nil
   ) -> Self {
-    var place: Self = Self(.stack, path, of: Path.Element.self) { .values(Array($0)) }.owned(by: owner)
+    var place = Self(.stack, path, of: Path.Element.self) { .values(Array($0)) }.owned(by: owner)
     guard let pop else { return place }
     place.description.removeLast = { pop(router($0), $1) }
     place.description.appClosures.append(pop)
@@ -106,7 +106,7 @@ extension Navviz.Place {
   public static func tabs<Tab: CaseIterable & Equatable>(
     _ selection: ReferenceWritableKeyPath<Router, Tab>, owner: ((Router, Tab) -> AnyObject?)? = nil
   ) -> Self {
-    var place: Self = Self(.tabs, selection, of: Tab.self) { selected in
+    var place = Self(.tabs, selection, of: Tab.self) { selected in
       let tabs: [Tab] = Array(Tab.allCases)
       return .tabs(tabs, selected: tabs.firstIndex(of: selected))
     }
@@ -165,7 +165,7 @@ extension Navviz.Place {
   private static func flag(
     _ kind: PlaceDescription.Kind, _ keyPath: ReferenceWritableKeyPath<Router, Bool>, owner: ((Router) -> AnyObject?)?
   ) -> Self {
-    let place: Self = Self(kind, keyPath, of: Bool.self) { .count($0 ? 1 : 0, whole: $0) }
+    let place = Self(kind, keyPath, of: Bool.self) { .count($0 ? 1 : 0, whole: $0) }
     return place.writing(keyPath) { flag, _ in flag = false }
       .owned(by: owner.map { owner in { (router: Router, _: Int) in owner(router) } })
   }

@@ -27,8 +27,8 @@ struct CallerFinder {
     return []
   }
 
-  /// The call to show for a step: one in a coordinator's own class, since all flows pass through its base class and its
-  /// router. Failing that it is one in a base class, or else the app's innermost.
+  /// The call to show for a step: a call in a coordinator's own class, since all flows pass through its base class and
+  /// its router. Failing that it is a call in a base class, or else the app's innermost.
   func site(in frames: ArraySlice<AppFrame>) -> CodeAddress? {
     var inBaseClass: AppCall?
     for frame in frames {
@@ -46,7 +46,7 @@ struct CallerFinder {
   /// The coordinator that is `self` in a frame. The register can hold anything, so the function must be its class's.
   private func receiver(of frame: AppFrame) -> TrackedObject? {
     guard let tracked = index.liveObject(at: frame.receiver), tracked.isCoordinator else { return nil }
-    guard tracked.recording === registry.recording || tracked.recording?.isOpen != true else { return nil }
+    guard registry.contains(tracked) || tracked.recording?.isOpen != true else { return nil }
     guard let type = functions.coordinatorClass(of: frame.call) else { return frame.call.isInExtension ? tracked : nil }
     return tracked.lineage.contains { $0 === type } ? tracked : nil
   }

@@ -13,7 +13,7 @@ final class ControllerCreations {
   /// A controller that this many others have followed, unshown, is forgotten in time.
   private static let generationSize: Int = 2_048
 
-  // A new controller replaces the entry of the one whose address it has.
+  // A new controller replaces the entry of the freed controller whose address it has.
   private var recent: [UInt: Creation] = [:]
   private var older: [UInt: Creation] = [:]
 

@@ -94,8 +94,8 @@ final class FunctionTable {
     self.isOptimised = isOptimised
   }
 
-  /// The app's frames, innermost first. They end where UIKit called the app: what made UIKit do that is not the cause of
-  /// what the app did in its callback.
+  /// The app's frames, innermost first. They end where UIKit called the app: what made UIKit do that is not the cause
+  /// of what the app did in its callback.
   func appFrames(of stack: CallStack) -> [AppFrame] {
     var frames: [AppFrame] = []
     var isInCallback = false
@@ -141,7 +141,7 @@ final class FunctionTable {
     return lineage
   }
 
-  /// The class of coordinator that a call is in. A nested class's symbols start with those of the class around it.
+  /// The class of coordinator that a call is in. A nested class's symbols start with the symbol of the class around it.
   func coordinatorClass(of call: AppCall) -> CoordinatorClass? {
     while call.checkedClassCount < classes.count {
       let candidate = classes[call.checkedClassCount]

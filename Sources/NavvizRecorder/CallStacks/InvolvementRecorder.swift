@@ -17,6 +17,9 @@ final class InvolvementRecorder {
 
   private unowned let registry: ObjectRegistry
   private unowned let session: RecordingSession
+  private unowned let references: ReferenceScanner
+  private unowned let writer: any StepWriter
+  private let testName: String
   private let finder: CallerFinder
   /// The controllers that were registered since navigation last settled, with the frames that made them.
   private var newControllers: [(controller: TrackedObject, frames: [AppFrame])] = []
@@ -25,7 +28,13 @@ final class InvolvementRecorder {
   private var coordinatorAwaitingScreen: TrackedObject?
   private var lastScreenOrder: Int = 0
 
-  init(registry: ObjectRegistry, session: RecordingSession) {
+  init(
+    testName: String, registry: ObjectRegistry, references: ReferenceScanner, writer: any StepWriter,
+    session: RecordingSession
+  ) {
+    self.testName = testName
+    self.references = references
+    self.writer = writer
     self.registry = registry
     self.session = session
     finder = CallerFinder(functions: session.functions, index: session.objects, registry: registry)
@@ -56,7 +65,7 @@ final class InvolvementRecorder {
   }
 
   /// The coordinator that was made just before a controller, by the same method, and that is not stored yet. A flow
-  /// that is made ahead of use is stored at once, so this one is most likely meant for the controller.
+  /// that is made ahead of use is stored at once, so such a coordinator is most likely meant for the controller.
   func companion(ofControllerMadeIn stack: CallStack) -> TrackedObject? {
     guard let newest = coordinatorAwaitingScreen, newest.statedParent == nil,
       let makers = newest.involvements.coordinators[.madeBy], makers.count == 1
@@ -64,7 +73,7 @@ final class InvolvementRecorder {
     let hasSameMaker = finder.coordinators(in: session.functions.appFrames(of: stack)[...]).contains {
       $0 === makers[0]
     }
-    return hasSameMaker && registry.recording.references.path(to: newest, from: makers[0]) == nil ? newest : nil
+    return hasSameMaker && references.path(to: newest, from: makers[0]) == nil ? newest : nil
   }
 
   /// Records who made a controller that has just been registered.
@@ -76,9 +85,9 @@ final class InvolvementRecorder {
     }
     guard let creation = session.controllerCreations.take(at: controller.address) else { return }
     let frames = session.functions.appFrames(of: creation.stack)
-    if isMadeBySystem(controller, in: frames) { registry.recording.add([.madeBySystem(controller.id)]) }
+    if isMadeBySystem(controller, in: frames) { writer.add([.madeBySystem(controller.id)]) }
     record(.madeBy, of: controller, in: frames[...])
-    if creation.order < lastScreenOrder { registry.recording.add([.prepared(controller.id)]) }
+    if creation.order < lastScreenOrder { writer.add([.prepared(controller.id)]) }
     // Its view model is as old as it is, though other screens were shown since.
     if creation.order < controller.earlierScreenOrder {
       controller.earlierScreenOrder = registry.firstShowingOrder.flatMap { $0 < creation.order ? $0 : nil } ?? 0
@@ -114,9 +123,9 @@ final class InvolvementRecorder {
     guard frames.contains(where: { $0.call.receiverClass != nil }),
       let making = newControllers.last(where: { $0.controller === controller })?.frames,
       let type = CallerSurvey(heap: session.heap, index: session.objects)
-        .uncountedClass(making: making, showing: frames, testName: registry.recording.log.record.name)
+        .uncountedClass(making: making, showing: frames, testName: testName)
     else { return }
-    registry.recording.add([.uncounted(controller.id, by: _typeName(type, qualified: false).limitedForTrace)])
+    writer.add([.uncounted(controller.id, by: _typeName(type, qualified: false).limitedForTrace)])
   }
 
   /// UIKit also makes its private controllers inside the app's calls, as it does for an alert's text field.
@@ -136,12 +145,12 @@ final class InvolvementRecorder {
 
   private func record(_ involvement: Involvement, of object: TrackedObject, by found: [TrackedObject]) {
     guard !found.isEmpty else { return }
-    // One may have been made where no test could be told, or in an earlier test.
+    // A coordinator may have been made where no test could be told, or in an earlier test.
     let coordinators = found.compactMap { $0.handle.object.map { registry.trackedObject(for: $0) } }
     let known = object.involvements.coordinators[involvement] ?? []
     guard !coordinators.isEmpty, !coordinators.elementsEqual(known, by: ===) else { return }
     object.involvements.coordinators[involvement] = coordinators
     if coordinators.count == 1, object.statedOwner == nil { coordinators[0].associate(with: object) }
-    registry.recording.add([.involvement(object.id, involvement, coordinators.map(\.id))])
+    writer.add([.involvement(object.id, involvement, coordinators.map(\.id))])
   }
 }

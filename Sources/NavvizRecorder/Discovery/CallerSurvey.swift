@@ -14,7 +14,8 @@ struct CallerSurvey {
   let heap: HeapReader
   let index: ObjectIndex
 
-  /// The outermost first. Only a name has spoken for them so far, or they were made where the hook on allocation is blind.
+  /// The outermost first. Only a name has spoken for them so far, or they were made where the hook on allocation is
+  /// blind.
   func candidates(in frames: [AppFrame]) -> [Candidate] {
     var seen: Set<UInt> = []
     return frames.indices.reversed().compactMap { position in

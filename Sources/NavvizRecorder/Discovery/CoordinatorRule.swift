@@ -7,7 +7,8 @@ struct CoordinatorRule {
   /// Why a class counts.
   struct Verdict {
     let reason: String
-    /// Whether only its name speaks for it, so that an instance counts only once it has shown a screen or opened a flow.
+    /// Whether only its name speaks for it, so that an instance counts only once it has shown a screen or opened a
+    /// flow.
     var needsDeed: Bool = false
   }
 
@@ -24,7 +25,7 @@ struct CoordinatorRule {
   /// A list of these is no list of children, though its owner conforms too.
   private static let roleWords: [String] = ["Presentable", "Delegate", "Observer", "Listener", "Controllable"]
 
-  /// A team's corrections. A later one wins, and one that starts with `!` excludes.
+  /// A team's corrections. A later pattern wins, and a pattern that starts with `!` excludes.
   var patterns: [String]
   private lazy var conformances = Conformances()
 

@@ -5,7 +5,8 @@ import PortableUIKit
 
 /// Knows which classes are coordinators, and has their instances reported as they are allocated.
 ///
-/// It is asked in the middle of any allocation, on any thread, so it has a lock of its own and never takes the recorder's.
+/// It is asked in the middle of any allocation, on any thread, so it has a lock of its own and never takes the
+/// recorder's.
 package final class Discovery: Sendable {
   /// Has instances reported, for as long as it lives.
   final class Subscription: Sendable {

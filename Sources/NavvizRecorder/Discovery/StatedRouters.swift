@@ -3,8 +3,8 @@ import NavvizHeap
 
 /// The types of router whose places a test target has stated, and their instances that have yet to be told of them.
 ///
-/// Places cannot be read before an initializer has ended, and nothing says when that is. So an instance waits until code
-/// outside its initializer first uses one of its properties or makes a coordinator, or a driver asks for it.
+/// Places cannot be read before an initializer has ended, and nothing says when that is. So an instance waits until
+/// code outside its initializer first uses one of its properties or makes a coordinator, or a driver asks for it.
 package final class StatedRouters: Sendable {
   private struct Statement {
     let isMock: Bool

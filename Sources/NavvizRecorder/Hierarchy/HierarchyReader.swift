@@ -1,8 +1,8 @@
 import NavvizTrace
 
 /// Where a window, a container or a screen was when the hierarchy was last read.
-final class Placement {
-  fileprivate(set) var layout: ContainerState = ContainerState()
+final class Containment {
+  fileprivate(set) var layout = ContainerState()
   /// The container or presenter.
   fileprivate(set) weak var container: TrackedObject?
   /// The children and the modal.
@@ -17,12 +17,12 @@ final class Placement {
   /// For a window whose scene has gone.
   var isDisconnected: Bool = false
 
-  func carryOver(_ old: Placement) {
+  func carryOver(_ old: Containment) {
     wasVisible = old.wasVisible
     isDisconnected = old.isDisconnected
   }
 
-  /// A controller that UIKit has refused to present is one that has come and gone.
+  /// A controller that UIKit has refused to present counts as having come and gone.
   func recordRefusal() { wasEverContained = true }
 
   func unlink() { contents = [] }
@@ -60,14 +60,14 @@ struct HierarchyReader {
         return found.id
       }
       if tracked.role == .window {
-        if !layout.isHidden { tracked.placement.wasVisible = true }
-        layout.wasNeverShown = !tracked.placement.wasVisible
-        layout.isHidden = layout.isHidden && tracked.placement.wasVisible
-        layout.isDisconnected = tracked.placement.isDisconnected
+        if !layout.isHidden { tracked.containment.wasVisible = true }
+        layout.wasNeverShown = !tracked.containment.wasVisible
+        layout.isHidden = layout.isHidden && tracked.containment.wasVisible
+        layout.isDisconnected = tracked.containment.isDisconnected
       }
-      guard layout != tracked.placement.layout else { continue }
+      guard layout != tracked.containment.layout else { continue }
       update.movements += move(contents, into: tracked)
-      tracked.placement.layout = layout
+      tracked.containment.layout = layout
       update.changes += registry.takeChanges() + [.layout(tracked.id, layout)]
     }
     return update
@@ -80,15 +80,15 @@ struct HierarchyReader {
 
   private func move(_ contents: [TrackedObject], into container: TrackedObject) -> [HierarchyUpdate.Movement] {
     var movements: [HierarchyUpdate.Movement] = []
-    let old = container.placement.contents
-    for content in old where content.placement.container === container { content.placement.container = nil }
+    let old = container.containment.contents
+    for content in old where content.containment.container === container { content.containment.container = nil }
     for content in contents {
-      if !content.placement.wasEverContained { movements.append(.arrival(content.role)) }
-      content.placement.container = container
-      content.placement.wasEverContained = true
+      if !content.containment.wasEverContained { movements.append(.arrival(content.role)) }
+      content.containment.container = container
+      content.containment.wasEverContained = true
     }
-    if old.contains(where: { $0.placement.container == nil }) { movements.append(.departure) }
-    container.placement.contents = contents
+    if old.contains(where: { $0.containment.container == nil }) { movements.append(.departure) }
+    container.containment.contents = contents
     return movements
   }
 }

@@ -1,6 +1,6 @@
 import NavvizTrace
 
-/// Reads the hierarchy that routers keep as state, and adds it to the one that another source reads.
+/// Reads the hierarchy that routers keep as state, and adds it to the hierarchy of controllers.
 struct StateSource: HierarchySource {
   let state: StateLayout
   let controllers: any HierarchySource

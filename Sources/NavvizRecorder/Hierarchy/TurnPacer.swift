@@ -5,7 +5,7 @@ import Foundation
 /// UIKit delivers callbacks with a later frame, not through the main queue, so a turn waits 10 ms after any change to
 /// the hierarchy. Once the hierarchy has been still for two frames no callback is due, and a turn does not wait.
 final class TurnPacer: @unchecked Sendable {
-  static let shared: TurnPacer = TurnPacer()
+  static let shared = TurnPacer()
 
   private static let slowTurn: TimeInterval = 0.01
   private static let twoFrames: TimeInterval = 0.034
@@ -14,7 +14,7 @@ final class TurnPacer: @unchecked Sendable {
 
   // These are used only on the main thread.
   private var allowsFastTurns: Bool = false
-  private var callbacksDueUntil: Date = Date()
+  private var callbacksDueUntil = Date()
   private var fastTurnCount: Int = 0
 
   /// Called once changes are being observed. Until then any turn may follow one, and so every turn waits.

@@ -10,7 +10,7 @@ struct SearchTarget {
   var tracked: TrackedObject?
 }
 
-/// Finds the holders of the objects that it is given. The `Judge` chooses those, and this decides nothing.
+/// Finds the holders of the objects that it is given. The `Judge` chooses the objects, and this type decides nothing.
 struct HolderFinder {
   /// Some objects of one test.
   struct Request {

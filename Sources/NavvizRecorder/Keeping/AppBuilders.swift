@@ -3,7 +3,8 @@ import NavvizHeap
 
 /// The untracked objects whose initializers made a test's root coordinators, as an app's container of services may.
 ///
-/// Such an object is part of the app. If it went with the test's body, it would cancel what it holds, and so hide a leak.
+/// Such an object is part of the app. If it went with the test's body, it would cancel what it holds, and so hide a
+/// leak.
 struct AppBuilders {
   /// An object must not be retained while its initializer may still fail.
   private var beingMade: [WeakHandle] = []

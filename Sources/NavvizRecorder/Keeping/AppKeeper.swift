@@ -5,8 +5,8 @@ import NavvizHeap
 /// Keeps an app's roots alive past a test's body, so that what is overdue can be judged beside a live app.
 ///
 /// This is the one place where the recorder holds what it watches, and a test must not be able to tell. So whenever the
-/// test's code is about to look at something after a root has lost an owner, the keeper **probes**: it lets go of the roots
-/// and takes them again. If the test has dropped its app, the app dies there.
+/// test's code is about to look at something after a root has lost an owner, the keeper **probes**: it lets go of the
+/// roots and takes them again. If the test has dropped its app, the app dies there.
 final class AppKeeper: Sendable {
   /// Called on the main thread, with the function that lets the app die.
   typealias AppEndRecorder = @Sendable (AccessSource, () -> Void) -> Void
@@ -28,7 +28,8 @@ final class AppKeeper: Sendable {
   }
 
   /// A test that awaits a `deinit` runs no code, so a timer probes for it. The timer must not probe between the body's
-  /// return and the moment at which navviz hears of that, so it waits until the counts have stood for a whole tick.
+  /// return and the moment at which navviz hears of the return, so it waits until the counts have stood for a whole
+  /// tick.
   private static let tick: DispatchTimeInterval = .milliseconds(100)
 
   private let state: Locked<State>
@@ -43,7 +44,7 @@ final class AppKeeper: Sendable {
 
   var isKeeping: Bool { state.withLock { !$0.roots.isEmpty } }
 
-  /// Replaces the roots, and returns the old ones. The caller lets go of those where the app's `deinit`s may run.
+  /// Replaces the roots, and returns the old roots. The caller releases them where the app's `deinit`s may run.
   func keep(_ objects: [AnyObject]) -> [AnyObject] {
     state.withLock { state in
       guard !state.roots.elementsEqual(objects, by: { $0.object.takeUnretainedValue() === $1 }) else { return [] }
@@ -80,7 +81,8 @@ final class AppKeeper: Sendable {
   func probe(before access: NavvizAccess, by source: AccessSource) {
     if MainThread.isCurrent { return probe(for: source) }
     guard access != .allocation, source != .app else { return }
-    // The app must die on the main thread. That thread may be waiting for this one, so the wait has a limit.
+    // The app must die on the main thread. The main thread may be waiting for the calling thread, so the wait has a
+    // limit.
     let done = DispatchSemaphore(value: 0)
     DispatchQueue.main.async {
       self.probe(for: source)
@@ -91,7 +93,7 @@ final class AppKeeper: Sendable {
 
   private func probe(for source: AccessSource) {
     let isOnlyOwner: Bool = state.withLock { $0.isProbing && $0.roots.contains { $0.currentOwnerCount == 1 } }
-    // The app's own work often runs between the body's return and the moment at which navviz hears of that.
+    // The app's own work often runs between the body's return and the moment at which navviz hears of the return.
     if isOnlyOwner, source == .app { return }
     if isOnlyOwner { recordAppEnd(source, releaseAndRetakeRoots) }
     recordOwnerCounts()

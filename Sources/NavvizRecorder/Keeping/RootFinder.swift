@@ -1,7 +1,7 @@
 /// Finds the objects on which a test's app hangs: its windows and its root coordinators.
 ///
-/// A coordinator or a further window that the app has been seen to own is no root, so the app's own flows are freed when
-/// they would be otherwise.
+/// A coordinator or a further window that the app has been seen to own is no root, so the app's own flows are freed
+/// when they would be otherwise.
 final class RootFinder {
   // These hold the `order` of tracked objects.
   private var candidates: Set<Int> = []

@@ -24,14 +24,19 @@ package enum RuntimeHooks {
     navviz_set_test_wrapper(wrap)
   }
 
-  /// Whether this Swift Testing has the function that `wrapTests` relies on.
-  package static var canWrapTests: Bool { navviz_can_wrap_tests() }
+  /// Whether the hook that `wrapTests` relies on sees a function store a test.
+  package static func seeTest(storedBy store: @convention(c) () -> Void) -> Bool { navviz_can_wrap_tests(store) }
 
   /// Whether the hooks see a function load a weak reference, read, write and allocate, as it must do.
   package static func seeEveryAccess(madeBy work: @convention(c) () -> Void) -> Bool {
     let kinds: [NavvizAccess] = [.weakLoad, .read, .write, .allocation]
     let seen: UInt32 = navviz_accesses_made_by(work)
     return kinds.allSatisfy { seen & 1 << $0.rawValue != 0 }
+  }
+
+  /// Whether a class is in the image that has the hooks. A host app or a framework calls the runtime directly.
+  package static func hearCode(of type: AnyClass) -> Bool {
+    HeapReader.isInSameImage(type, as: Subscription.self)
   }
 
   /// Notes the objects that are made from now on with a `TrackedObject.order`.

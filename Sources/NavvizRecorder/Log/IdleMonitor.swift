@@ -1,5 +1,17 @@
 import NavvizTrace
 
+/// The test that an `IdleMonitor` watches.
+protocol IdleMonitorDelegate: AnyObject {
+  var isOpen: Bool { get }
+  /// Whether a transition is running, or callbacks are due.
+  @MainActor var hasPendingCallbacks: Bool { get }
+
+  func recordFrees()
+  /// Reads the routers' state, and says whether that has left no callbacks to wait for.
+  func prepareToSettle(wasAwaited: Bool) -> Bool
+  func settle(wasAwaited: Bool)
+}
+
 /// Has a test's state recorded once navigation has settled, whether or not the test calls `settle()`.
 ///
 /// It is used only with the recorder's lock held.
@@ -24,7 +36,8 @@ final class IdleMonitor: @unchecked Sendable {
   /// Whether something has happened since navigation last settled.
   private(set) var isDirty: Bool = false
 
-  private unowned let recording: TestRecording
+  weak var delegate: (any IdleMonitorDelegate)?
+  private weak var recorder: Recorder?
   private var launch: Launch = .noScreenYet
   private var eventCount: Int = 0
   private var quietTurns: Int = 0
@@ -32,11 +45,13 @@ final class IdleMonitor: @unchecked Sendable {
   /// How many calls of `settle()` are waiting. They record the settled state themselves.
   private var waiterCount: Int = 0
 
-  init(recording: TestRecording) {
-    self.recording = recording
+  init(recorder: Recorder?) {
+    self.recorder = recorder
   }
 
-  private var isSettlingDue: Bool { recording.isOpen && isDirty && waiterCount == 0 }
+  private var isSettlingDue: Bool { delegate?.isOpen == true && isDirty && waiterCount == 0 }
+
+  @MainActor private var hasPendingCallbacks: Bool { delegate?.hasPendingCallbacks == true }
 
   // MARK: What happened
 
@@ -75,22 +90,22 @@ final class IdleMonitor: @unchecked Sendable {
   @MainActor
   func endWaiting() {
     waiterCount -= 1
-    if recording.hasPendingCallbacks { markDirty() } else { settle(wasAwaited: true) }
+    if hasPendingCallbacks { markDirty() } else { settle(wasAwaited: true) }
   }
 
   /// This turn follows the callbacks that are queued by now, and comes before whatever the test does next.
   private func settleAfterFirstTurn() {
     afterTurn { [self, eventsBefore = eventCount] in
       guard isSettlingDue, eventCount == eventsBefore else { return }
-      recording.recordFrees()
-      MainThread.ifCurrent { if launch == .shown, !recording.hasPendingCallbacks { settle(wasAwaited: false) } }
+      delegate?.recordFrees()
+      MainThread.ifCurrent { if launch == .shown, !hasPendingCallbacks { settle(wasAwaited: false) } }
     }
   }
 
   private func countNextTurn() {
     afterTurn { [self] in
       if isSettlingDue {
-        MainThread.ifCurrent { quietTurns = recording.hasPendingCallbacks ? 0 : quietTurns + 1 }
+        MainThread.ifCurrent { quietTurns = hasPendingCallbacks ? 0 : quietTurns + 1 }
         guard quietTurns >= Self.quietTurnsNeeded else { return countNextTurn() }
         if launch == .noScreenYet { isDirty = false } else { settle(wasAwaited: false) }
       }
@@ -99,19 +114,16 @@ final class IdleMonitor: @unchecked Sendable {
   }
 
   private func settle(wasAwaited: Bool) {
-    recording.state.readAll(isAwaited: wasAwaited)
-    guard !recording.state.hasPendingCallbacks else { return markDirty() }
+    guard let delegate else { return }
+    guard delegate.prepareToSettle(wasAwaited: wasAwaited) else { return markDirty() }
     isDirty = false
-    recording.recordState(isSettled: true, wasAwaited: wasAwaited)
-    recording.state.settle()
-    recording.involvements.settle()
-    recording.settle()
+    delegate.settle(wasAwaited: wasAwaited)
   }
 
   /// Runs `work` after a turn, with the recorder's lock held.
   private func afterTurn(_ work: @escaping () -> Void) {
-    guard let recorder = recording.session.recorder else { return }
-    nonisolated(unsafe) let guardedWork = { [recording] in withExtendedLifetime(recording, work) }
+    guard let recorder else { return }
+    nonisolated(unsafe) let guardedWork = { [delegate] in withExtendedLifetime(delegate, work) }
     recorder.clock.afterTurn { recorder.withSession { _ in guardedWork() } }
   }
 }

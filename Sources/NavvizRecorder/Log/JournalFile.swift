@@ -7,7 +7,8 @@ final class JournalFile {
   var endingTests: [(journal: TestJournal, isAppGone: () -> Bool)] = []
 
   private let folder: String
-  /// Opened as the process starts. One that outlives its run then cannot write to a later run's folder of that name.
+  /// Opened as the process starts. A process that outlives its run then cannot write to a later run's folder of that
+  /// name.
   private let directory: Int32
   private let directoryError: Int32
   private var descriptor: Int32?

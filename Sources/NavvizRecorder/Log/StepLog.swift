@@ -1,6 +1,6 @@
 import NavvizTrace
 
-/// Gathers changes into steps, and writes those to the test's record in memory and to the journal.
+/// Gathers changes into steps, and writes the steps to the test's record in memory and to the journal.
 final class StepLog {
   let lifespan: Timeline.Lifespan
   var phase: Step.Phase = .body

@@ -10,7 +10,7 @@ struct ChildList {
     addresses.append(child.address)
   }
 
-  /// Removes the children from the first one on that a newer list does not have in its place, and returns them.
+  /// Removes and returns the children from the first position at which a newer list differs.
   mutating func removeDifferences(from newer: UnsafeBufferPointer<UInt>) -> [TrackedObject] {
     let limit = min(objects.count, newer.count)
     var shared = 0

@@ -16,13 +16,13 @@ final class ObjectIndex {
   private var unattributed: [TrackedObject] = []
   private var typeNames: [ObjectIdentifier: TypeNames] = [:]
   private var lastOrder: Int = 0
-  /// The objects that have outlived their tests. Nothing tells when one of those is freed.
+  /// The objects that have outlived their tests. Nothing tells when such a survivor is freed.
   private var survivors: [TrackedObject] = []
   private var survivorCountAfterPruning: Int = 0
   /// The addresses of the retired coordinators and screens, in ascending order.
   private(set) var retiredAddresses: [UInt] = []
 
-  /// A number that is greater than every earlier one.
+  /// A number that is greater than every earlier order.
   func nextOrder() -> Int {
     lastOrder += 1
     RuntimeHooks.setTime(to: lastOrder)
@@ -80,7 +80,7 @@ final class ObjectIndex {
     if byWeakKey[tracked.weakKey] === tracked { byWeakKey[tracked.weakKey] = nil }
   }
 
-  /// Keeps what a test has left, and forgets the freed survivors of earlier ones whenever the list has doubled.
+  /// Keeps what a test has left, and forgets the freed survivors of earlier tests whenever the list has doubled.
   func addSurvivors(_ objects: [TrackedObject]) {
     survivors += objects
     for tracked in objects where tracked.isRetired { retiredAddresses.insertInOrder(tracked.address) }

@@ -1,8 +1,19 @@
 import NavvizTrace
 
+/// Is told as objects become known in a registry.
+protocol ObjectRegistryDelegate: AnyObject {
+  /// A dormant object is in use again, or has been freed and its address taken.
+  func registryWillReuseDormantAddress()
+  func registryDidAdd(_ tracked: TrackedObject)
+  func registryDidAdd(controller: TrackedObject)
+  func registryDidAdd(router: TrackedObject)
+  func registryDidDescribe(coordinator: TrackedObject)
+  func registryDidCarryOver(_ old: TrackedObject, as new: TrackedObject)
+}
+
 /// The objects of one test: it names them, and knows which have been freed.
 final class ObjectRegistry {
-  /// The live objects, oldest first, without the dormant ones.
+  /// The live objects, oldest first, without the dormant objects.
   private(set) var objects: [TrackedObject] = []
   /// The test case, until the test's first object is registered.
   weak var unregisteredTestCase: AnyObject?
@@ -16,16 +27,21 @@ final class ObjectRegistry {
   private var lastShowingOrder: Int
   private var lastStateReadingOrder: Int = 0
 
-  unowned let recording: TestRecording
+  weak var delegate: (any ObjectRegistryDelegate)?
+  private let functions: FunctionTable
+  /// Whether the test has a start, before which an object can have been made.
+  private let isTestBounded: Bool
   private let index: ObjectIndex
   private let startOrder: Int
   private var typeCounts: [String: Int] = [:]
   private var changes: [Change] = []
   /// The earlier tests whose coordinators have been carried over.
-  private var predecessors: [TestRecording] = []
+  private var predecessors: [ObjectRegistry] = []
+  private(set) var isOpen: Bool = true
 
-  init(recording: TestRecording, index: ObjectIndex) {
-    self.recording = recording
+  init(index: ObjectIndex, functions: FunctionTable, isTestBounded: Bool) {
+    self.functions = functions
+    self.isTestBounded = isTestBounded
     self.index = index
     startOrder = index.nextOrder()
     lastShowingOrder = startOrder
@@ -39,6 +55,8 @@ final class ObjectRegistry {
 
   /// An inlined method has no frame, so the call stack would then credit its caller.
   var hasOptimisedCoordinator: Bool { objects.contains { $0.lineage.first?.isOptimised == true } }
+
+  func contains(_ tracked: TrackedObject) -> Bool { tracked.recording?.registry === self }
 
   func recordStateReading() { lastStateReadingOrder = index.nextOrder() }
 
@@ -57,13 +75,12 @@ final class ObjectRegistry {
       unregisteredTestCase = nil
       _ = trackedObject(for: testCase, role: .root)
     }
-    // A dormant object at this address is either in use again or has been freed.
-    if let old = index.byAddress[address(of: object)], old.isDormant, old.recording === recording {
-      recording.references.wakeDormantObjects()
+    if let old = index.byAddress[address(of: object)], old.isDormant, contains(old) {
+      delegate?.registryWillReuseDormantAddress()
     }
     let known = index.liveObject(at: address(of: object))
     if let known, known.recording == nil { adopt(known) }
-    if let known, known.recording === recording { return known }
+    if let known, contains(known) { return known }
 
     let role: Role = role ?? known.flatMap { $0.isMockRouter ? $0.role : nil } ?? Role(of: object)
     let tracked = TrackedObject(object, role: role, order: known?.order ?? index.nextOrder())
@@ -79,7 +96,7 @@ final class ObjectRegistry {
     if let known {
       carryOver(known, as: tracked)
     } else if tracked.role.isController, !tracked.isState {
-      recording.involvements.recordCreation(ofController: tracked)
+      delegate?.registryDidAdd(controller: tracked)
     }
     return tracked
   }
@@ -87,8 +104,8 @@ final class ObjectRegistry {
   /// Claims a coordinator that was made where no test could be told.
   func adopt(_ unattributed: TrackedObject) {
     guard let object = unattributed.handle.object else { return }
-    if unattributed.isCoordinator { unattributed.lineage = recording.session.functions.lineage(of: object) }
-    let isOlderThanTest = unattributed.order < startOrder && recording.log.lifespan == .bounded
+    if unattributed.isCoordinator { unattributed.lineage = functions.lineage(of: object) }
+    let isOlderThanTest = unattributed.order < startOrder && isTestBounded
     add(unattributed, names: index.names(of: object), origin: isOlderThanTest ? .beforeTest : .thisTest)
   }
 
@@ -99,15 +116,16 @@ final class ObjectRegistry {
       .track(
         coordinator.id, name: description.name, isReusable: description.isReusable, reason: description.discoveryReason)
     )
-    recording.references.invalidateScans(mentioning: coordinator)
+    delegate?.registryDidDescribe(coordinator: coordinator)
   }
 
   func describe(router: TrackedObject) {
     changes.append(.router(router.id, isMock: router.isMockRouter))
-    recording.state.add(router)
+    delegate?.registryDidAdd(router: router)
   }
 
-  /// Says that the coordinator that was tracked first is part of another, as one made by its initializer is.
+  /// Says that the coordinator that was tracked first belongs to a router whose initializer made it, so the router is
+  /// the root.
   func replaceFirstCoordinator(with root: TrackedObject) { firstCoordinator = root.order }
 
   func nextID(forType type: String) -> ObjectID {
@@ -118,10 +136,9 @@ final class ObjectRegistry {
 
   private func add(_ tracked: TrackedObject, names: ObjectIndex.TypeNames, origin: Origin) {
     tracked.id = nextID(forType: names.plain)
-    tracked.recording = recording
     tracked.origin = origin
     index.insert(tracked)
-    recording.references.invalidateScans(mentioning: tracked)
+    delegate?.registryDidAdd(tracked)
     objects.append(tracked)
     changes.append(.new(tracked.id, role: tracked.role, origin: origin, qualifiedType: names.qualified))
     if let description = tracked.description {
@@ -134,11 +151,11 @@ final class ObjectRegistry {
 
   /// Says again what an earlier test was told of an object, and takes in that test's other coordinators with it.
   private func carryOver(_ old: TrackedObject, as new: TrackedObject) {
-    guard let earlier = old.recording, !earlier.isOpen, old.role != .root else { return }
+    guard let earlier: ObjectRegistry = old.recording?.registry, !earlier.isOpen, old.role != .root else { return }
     func carriedOver(_ old: TrackedObject?) -> TrackedObject? { old?.handle.object.map { trackedObject(for: $0) } }
     if !predecessors.contains(where: { $0 === earlier }) {
       predecessors.append(earlier)
-      for old in earlier.registry.objects where old.isCoordinator && !old.isRetired {
+      for old in earlier.objects where old.isCoordinator && !old.isRetired {
         guard let coordinator = carriedOver(old), let parent = carriedOver(old.statedParent) else { continue }
         coordinator.statedParent = parent
         changes.append(.parent(coordinator.id, parent.id))
@@ -150,9 +167,9 @@ final class ObjectRegistry {
       owner.associate(with: new)
       changes.append(.owner(new.id, owner.id))
     }
-    new.placement.carryOver(old.placement)
+    new.containment.carryOver(old.containment)
     new.references.knownPaths = old.references.knownPaths
-    recording.involvements.carryOver(from: old, to: new)
+    delegate?.registryDidCarryOver(old, as: new)
   }
 
   // MARK: Removing
@@ -182,6 +199,7 @@ final class ObjectRegistry {
 
   /// Leaves the survivors to the index, with only what a later test would carry over.
   func close() {
+    isOpen = false
     predecessors = []
     for tracked in objects { tracked.isRetired = tracked.hasLeftHierarchy && tracked.description?.isReusable != true }
     _ = remove(objects.filter { $0.role == .root && !$0.isMockRouter || $0.handle.isFreed })

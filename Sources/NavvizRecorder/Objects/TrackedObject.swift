@@ -52,7 +52,7 @@ final class TrackedObject {
   var origin: Origin = .thisTest
   weak var statedOwner: TrackedObject?
   weak var statedParent: TrackedObject?
-  var statedChildren: ChildList = ChildList()
+  var statedChildren = ChildList()
   /// The call site of a push or presentation that was put off.
   var pendingSite: (stated: SourceSite?, call: CallSite)?
   /// For a coordinator, the screens that are probably its own. They help to match a router's values with flows.
@@ -63,11 +63,11 @@ final class TrackedObject {
   var isRetired: Bool = false
 
   /// What the `HierarchyReader` knows of it.
-  let placement: Placement = Placement()
+  let containment = Containment()
   /// What the `ReferenceScanner` knows of it.
-  let references: OutgoingReferences = OutgoingReferences()
+  let references = OutgoingReferences()
   /// What the `InvolvementRecorder` knows of it.
-  let involvements: Involvements = Involvements()
+  let involvements = Involvements()
   /// Whether its holders were searched for while the test ran.
   var wasSearchedFor: Bool = false
   /// The order at which a screen was last shown before it was made. Anything older was the app's before it was.
@@ -100,11 +100,11 @@ final class TrackedObject {
     return nearObjects.first { $0.address == address }
   }
 
-  /// Drops the references to other tracked objects, which may be in a cycle with this one.
+  /// Drops the references to other tracked objects, which may be in a cycle with this object.
   func unlink() {
     statedChildren = ChildList()
     screens = []
-    placement.unlink()
+    containment.unlink()
     references.unlink()
     involvements.unlink()
   }

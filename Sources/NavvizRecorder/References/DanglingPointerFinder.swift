@@ -13,7 +13,7 @@ struct DanglingPointerFinder {
     let children: [TrackedObject] = coordinators.filter { $0.involvements.coordinators[.madeBy] != nil }
     freed += children
     return children.filter(\.losesWeakReferences).flatMap { child in
-      child.screens.filter { $0.recording != nil && $0.placement.container != nil }.map {
+      child.screens.filter { $0.recording != nil && $0.containment.container != nil }.map {
         Change.dangling($0.id, to: child.id)
       }
     }

@@ -5,7 +5,8 @@ import NavvizTrace
 ///
 /// When every round of a long test leaks, each sample would cost more than the last. So once many objects of one type
 /// have left the hierarchy and stayed alive, all but the newest become dormant. They all wake as soon as a reference
-/// to one comes or goes, when a screen arrives after one of the coordinators has changed, and at the end of the test.
+/// to a dormant object comes or goes, when a screen arrives after one of the coordinators has changed, and at the end
+/// of the test.
 struct DormantObjectCache {
   private static let awakePerType: Int = 8
   /// A test with no more objects than this is cheap to read whole.
@@ -14,7 +15,7 @@ struct DormantObjectCache {
   /// The addresses of the dormant objects, in ascending order.
   private(set) var addresses: [UInt] = []
   /// The own properties of the dormant coordinators.
-  let coordinatorProperties: HeapScan = HeapScan()
+  let coordinatorProperties = HeapScan()
 
   private var objects: [TrackedObject] = []
   /// The references to them from the other objects.
@@ -24,7 +25,9 @@ struct DormantObjectCache {
   var hasFreedObjects: Bool { objects.contains(where: \.handle.isFreed) }
 
   /// Makes the older objects of each mass leak dormant, and returns them.
-  mutating func suspendScanning(ofMassLeaksIn registry: ObjectRegistry, where canRest: (TrackedObject) -> Bool) -> [TrackedObject] {
+  mutating func suspendScanning(ofMassLeaksIn registry: ObjectRegistry, where canRest: (TrackedObject) -> Bool)
+    -> [TrackedObject]
+  {
     guard registry.objects.count > Self.threshold || !isEmpty else { return [] }
     var counts: [String: Int] = [:]
     for tracked in registry.objects.reversed() where tracked.hasLeftHierarchy && canRest(tracked) {
@@ -38,7 +41,7 @@ struct DormantObjectCache {
     return suspended
   }
 
-  /// Keeps the references to dormant objects until those wake, and returns the holders that had any.
+  /// Keeps the references to dormant objects until the objects wake, and returns the holders that had any.
   mutating func takeReferencesToDormantObjects(from holders: [TrackedObject]) -> [TrackedObject] {
     holders.filter { holder in
       let taken = holder.references.all.filter(\.target.isDormant)
@@ -74,11 +77,11 @@ struct DormantObjectCache {
 extension TrackedObject {
   /// Whether this is a screen that has left its container, or a childless coordinator whose screens all have.
   var hasLeftHierarchy: Bool {
-    guard role == .coordinator else { return role == .screen && placement.hasLeftContainer }
+    guard role == .coordinator else { return role == .screen && containment.hasLeftContainer }
     let hasChildren =
       !statedChildren.objects.isEmpty || references.holdsDormantCoordinator
       || references.all.contains(where: \.target.isCoordinator)
     return !screens.isEmpty && !hasChildren
-      && screens.allSatisfy { $0.recording == nil || $0.placement.hasLeftContainer }
+      && screens.allSatisfy { $0.recording == nil || $0.containment.hasLeftContainer }
   }
 }

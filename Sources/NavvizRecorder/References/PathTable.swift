@@ -5,7 +5,7 @@ import NavvizTrace
 final class InternedPath {
   let number: Int
   let hops: [Hop]
-  /// False if it goes through a collection behind another object, which may be one that all tests share.
+  /// False if it goes through a collection behind another object, since all tests may share that object.
   let isDirect: Bool
   /// Whether it goes through a property of another object.
   let crossesObject: Bool

@@ -8,7 +8,7 @@ final class ReferenceScanner {
   private let paths: PathTable
   private let heap: HeapReader
   private let readsHeap: Bool
-  private var dormant: DormantObjectCache = DormantObjectCache()
+  private var dormant = DormantObjectCache()
   private var changes: [Change] = []
   /// The order at which every scan was last brought up to date.
   private(set) var lastReadingOrder: Int = 0
@@ -24,7 +24,7 @@ final class ReferenceScanner {
   var hasDormantObjects: Bool { !dormant.isEmpty }
 
   /// Walks from each object whose surroundings changed. Returns false if dormant objects were woken, and so the
-  /// caller must record those that were freed and read again.
+  /// caller must record the objects that were freed and read again.
   func read(includesTestCase: Bool, into add: ([Change]) -> Void) -> Bool {
     guard readsHeap else { return true }
     defer { add(takeChanges()) }
@@ -51,13 +51,13 @@ final class ReferenceScanner {
     return true
   }
 
-  /// Finds the weak references to coordinators that have just been freed. One that was set after the last sample would
-  /// otherwise never be seen.
+  /// Finds the weak references to coordinators that have just been freed. A reference that was set after the last
+  /// sample would otherwise never be seen.
   func readLastPointers(to freed: [TrackedObject]) -> [Change] {
     let freed: [TrackedObject] = freed.filter { !$0.losesWeakReferences }
     guard readsHeap, !freed.isEmpty else { return [] }
     let screens = registry.objects.filter {
-      $0.role == .screen && !$0.isState && $0.placement.container != nil && !$0.handle.isFreed
+      $0.role == .screen && !$0.isState && $0.containment.container != nil && !$0.handle.isFreed
     }
     HeapScan.reread(screens.compactMap(\.references.scan))
     for screen in screens {
@@ -155,7 +155,7 @@ final class ReferenceScanner {
     return true
   }
 
-  /// Sums up an object's references to dormant ones. If the sum changes, one of those came, moved or went.
+  /// Sums up an object's references to dormant objects. If the sum changes, such a reference came, moved or went.
   private func dormantChecksum(of holder: TrackedObject) -> UInt {
     var checksum: UInt = 0
     for (path, sum) in holder.references.scan?.skipped ?? [] {
@@ -231,14 +231,14 @@ final class ReferenceScanner {
     return !scan.references.contains { $0.target == target.address }
   }
 
-  /// Finds how an object's references differ from those last written.
+  /// Finds how an object's references differ from the references last written.
   private func resolveReferences(of holder: TrackedObject) {
     var gone = holder.references.byKey
     var added: [TrackedReference] = []
     for reference in scannedReferences(of: holder) where !reference.path.hops.isEmpty && !reference.target.isDormant {
       let target = reference.target
       if target.recording == nil, reference.path.isDirect { adopt(target) }
-      guard target.recording === registry.recording else {
+      guard registry.contains(target) else {
         if holder.role == .screen, target.isRetired, target.isCoordinator, reference.path.isDirect { recall(target) }
         continue
       }
@@ -264,7 +264,7 @@ final class ReferenceScanner {
     for coordinator in index.liveUnattributed() {
       _ = refreshScan(of: coordinator)
       let pointsIntoThisTest = scannedReferences(of: coordinator).contains {
-        $0.target.recording === registry.recording && $0.path.isDirect
+        registry.contains($0.target) && $0.path.isDirect
       }
       if pointsIntoThisTest { adopt(coordinator) }
     }

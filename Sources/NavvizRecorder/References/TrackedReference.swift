@@ -30,7 +30,7 @@ final class TrackedReference {
 /// What the `ReferenceScanner` knows of the references from one object.
 final class OutgoingReferences {
   var scan: HeapScan?
-  var knownPaths: KnownPaths = KnownPaths()
+  var knownPaths = KnownPaths()
   /// Whether the scan must be matched with the tracked objects again, though memory has not changed.
   var needsResolving: Bool = false
   /// The references last written, by their keys.

@@ -18,7 +18,7 @@ final class Checkpoints {
   private let grace: TimeInterval
   private var search = OncePerBugSearch()
   private var now: TimeInterval = 0
-  /// When each object became overdue: those that wait for a verdict, and those that have had one.
+  /// When each object became overdue, before its verdict and after it.
   private var waiting: [ObjectID: TimeInterval] = [:]
   private var judged: [ObjectID: TimeInterval] = [:]
   /// The types of which an object has gone by itself while it waited, or whose burst has been looked at.
@@ -38,7 +38,7 @@ final class Checkpoints {
     updateWaiting(judging)
   }
 
-  /// How long those objects had been overdue that some changes free after their verdicts.
+  /// For each object that some changes free after its verdict, how long it had been overdue.
   func stays(endedBy changes: [Change]) -> [Change] {
     changes.compactMap { change in
       guard case .free(let id) = change else { return nil }

@@ -42,7 +42,7 @@ final class SelfTest {
     record(MechanismCheck(.callStacks, trying: checkCallStack))
     guard readsHeap else { return }
     let checks = ReadingChecks(heap: heap)
-    // Each of these needs those before it.
+    // Each check needs the checks before it to have passed.
     let chain: KeyValuePairs<Mechanism, () -> Bool> = [
       .memory: { HeapReader.canReadMemory }, .counts: checks.readsCounts, .fields: checks.readsFields,
       .closures: checks.readsClosures,
@@ -62,7 +62,7 @@ final class SelfTest {
 
   /// Runs a search of the heap. The planted objects share its index, which is what costs.
   ///
-  /// - Parameter search: Given those objects, returns the holders of them and of its own targets.
+  /// - Parameter search: Given the planted objects, returns their holders and the holders of its own targets.
   func checkHolders(in search: (_ plants: [UInt]) -> [UInt: OutsideHolding]) -> [UInt: OutsideHolding] {
     checkGlobals()
     let holdings: [UInt: OutsideHolding] = search(holderPlants?.targets() ?? [])

@@ -82,7 +82,7 @@ struct Judging {
   /// Writes what has gone before an app that the test has dropped. Returns the strong counts of what is unexplained.
   func prepareForAppEnd(seenBy source: AccessSource) -> [ObjectID: Int] {
     recording.recordFrees()
-    // Either step keeps the earlier frees apart from those of the app's end.
+    // Either step keeps the earlier frees apart from the frees at the app's end.
     if source == .body { recording.write(Step(.update), amendsLastStep: false) } else { recording.recordDrop() }
     let targets: [SearchTarget] = request(for: recording.judge?.unexplained ?? []).targets
     return Dictionary(uniqueKeysWithValues: targets.map { ($0.id, session.heap.strongCount(ofObjectAt: $0.address)) })
@@ -133,7 +133,7 @@ struct Judging {
     return request(for: ids.filter(judge.needsOutsideSearch))
   }
 
-  /// Those of some objects that have more owners than the trace knows.
+  /// The objects whose strong count is above the number of references that the trace knows.
   func withMoreOwners(than references: [(id: ObjectID, referenceCount: Int)]) -> [ObjectID] {
     let known: [ObjectID: Int] = Dictionary(uniqueKeysWithValues: references)
     return request(for: known.keys.sorted()) { session.heap.strongCount(ofObjectAt: $0.address) > known[$0.id] ?? 0 }

@@ -2,7 +2,7 @@ import Foundation
 
 /// State that can be reached only with its lock held. The standard library's `Mutex` needs iOS 18.
 package final class Locked<State>: @unchecked Sendable {
-  private let lock: NSRecursiveLock = NSRecursiveLock()
+  private let lock = NSRecursiveLock()
   private var isHeld: Bool = false
   private var state: State
 

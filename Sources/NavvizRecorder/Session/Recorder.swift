@@ -6,7 +6,7 @@ import PortableUIKit
 /// Where hooks, UIKit's events and the driver's gestures arrive, from any thread. It passes each to the
 /// `RecordingSession` under one lock.
 package final class Recorder: Sendable {
-  /// A closure that is itself a `Locked`'s state gains two thunks at every access, so this one is in a struct.
+  /// A closure that is itself a `Locked`'s state gains two thunks at every access, so the closures are in a struct.
   private struct TestFinder {
     let find: @Sendable () -> Timeline?
     /// The same, but it begins no timeline.
@@ -14,7 +14,7 @@ package final class Recorder: Sendable {
   }
 
   /// The recorder that the hooks and UIKit report to.
-  package static let shared: Recorder = Recorder(configuration: .fromEnvironment, clock: MainQueueClock())
+  package static let shared = Recorder(configuration: .fromEnvironment, clock: MainQueueClock())
 
   private static let installation: Void = {
     if !shared.configuration.disabledHooks.contains(.swizzles) { UIKitObserver.install() }
@@ -84,7 +84,7 @@ package final class Recorder: Sendable {
     return timeline
   }
 
-  /// The timeline of a router, or of the one that an object holds.
+  /// The timeline of a router, or of the router that an object holds.
   package func timeline(ofRouterIn root: AnyObject) -> Timeline? {
     var timeline: Timeline?
     handleEventInTest { session, current in
@@ -143,7 +143,7 @@ package final class Recorder: Sendable {
     var isKnown = false
     handleEvent { session in
       let tracked = session.objects.liveObject(at: address(of: window))
-      if case .action(.disconnect) = event { tracked?.placement.isDisconnected = true }
+      if case .action(.disconnect) = event { tracked?.containment.isDisconnected = true }
       // navviz itself takes a test's windows off the screen at its end.
       isKnown = tracked?.recording.map { $0.isOpen && $0.log.phase != .teardown } ?? false
     }

@@ -24,7 +24,7 @@ private final class Ticker: Sendable {
   }
 
   private static let interval: TimeInterval = 0.025
-  /// A pause that takes longer than this is one in which the process did not run.
+  /// A pause that takes longer than this means that the process did not run.
   private static let longestInterval: TimeInterval = 0.1
 
   private let state: Locked<State> = Locked(State())

@@ -6,17 +6,17 @@ import PortableUIKit
 /// Decides which test an event belongs to, and holds what the tests of a process share.
 final class RecordingSession {
   let configuration: RecorderConfiguration
-  let objects: ObjectIndex = ObjectIndex()
-  private(set) lazy var paths: PathTable = PathTable(heap: heap)
+  let objects = ObjectIndex()
+  private(set) lazy var paths = PathTable(heap: heap)
   private(set) lazy var stacks: StackTable? = journal.map { StackTable(journal: $0, heap: heap) }
-  let routerCalls: RouterCalls = RouterCalls()
+  let routerCalls = RouterCalls()
   private(set) lazy var functions = FunctionTable { [configuration, heap] in
     configuration.isOptimised ?? heap.isOptimised(moduleOf: $0)
   }
   private(set) lazy var selfTest = SelfTest(heap: heap, journal: journal)
-  let controllerCreations: ControllerCreations = ControllerCreations()
+  let controllerCreations = ControllerCreations()
   /// `Timeline` is skipped, or a walk from an `XCTestCase` would enter the recorder through its teardown block.
-  let heap: HeapReader = HeapReader(skipping: UIKitObserver.skippedTypes + [Timeline.self], distant: [UIView.self])
+  let heap = HeapReader(skipping: UIKitObserver.skippedTypes + [Timeline.self], distant: [UIView.self])
 
   weak var recorder: Recorder?
   var hasTestFramework: Bool = false
@@ -80,7 +80,7 @@ final class RecordingSession {
     return test
   }
 
-  /// Lets go of some objects once the lock is free, so that the recorder is told of those that then go.
+  /// Lets go of some objects once the lock is free, so that the recorder is told of the objects that are then freed.
   func releaseLater(_ objects: [AnyObject]) { if !objects.isEmpty { unneededRoots += objects } }
 
   func takeUnneededRoots() -> [AnyObject] {
@@ -126,7 +126,7 @@ final class RecordingSession {
     return held.first.flatMap { objects.liveObject(at: $0.target)?.handle.object }
   }
 
-  /// The test for an event about some objects. Tests interleave, so the objects' own test outranks the running one.
+  /// The test for an event about some objects. Tests interleave, so the objects' own test outranks the running test.
   func recording(for subjects: [AnyObject], current: TestRecording?) -> TestRecording? {
     let home = subjects.lazy.compactMap(recording(of:)).first
     if let home, home.isOpen, ![.unbounded, .process].contains(home.log.lifespan) { return home }
@@ -239,12 +239,12 @@ final class RecordingSession {
   /// Takes a router's places. They are kept even if no test is recorded, since a driver may yet ask for them.
   func receive(router call: NavvizHookCall, current: TestRecording?) {
     guard let router = call.subject.map(object(at:)) else { return }
-    let statement: RouterStatement = RouterStatement(call, about: router, session: self)
+    let statement = RouterStatement(call, about: router, session: self)
     statement.printWarnings()
     if let test = recording(forNew: router, current: current) {
       test.statements.track(router: router, statement)
     } else {
-      let role: Role = Role(of: router)
+      let role = Role(of: router)
       let isFixture: Bool = statement.description == nil && role == .coordinator
       objects.addUnattributed(router, role: isFixture ? .root : role, as: statement.description).add(statement)
     }
@@ -279,7 +279,8 @@ final class RecordingSession {
     _ object: AnyObject, as description: CoordinatorDescription, site: SourceSite?, current: TestRecording?
   ) {
     let known = objects.liveObject(at: address(of: object))
-    // The library tracks whatever it is handed, with no site. That must not undo a name or a lifetime that the app gave.
+    // The library tracks whatever it is handed, with no site. That must not undo a name or a lifetime that the app
+    // gave.
     guard known?.description == nil || site != nil else { return }
     if let test = recording(forNew: object, current: current) {
       test.statements.track(object, as: description, site: site)

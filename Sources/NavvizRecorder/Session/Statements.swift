@@ -24,7 +24,7 @@ struct Statements {
     if coordinator.lineage.isEmpty { recording.log.recordCallStacks(.stripped) }
     // The stated site is the line in the base class, which serves only if the call stack cannot be read.
     let call: CallSite = recording.involvements.recordCreation(ofCoordinator: coordinator, in: callerFrames)
-    var step: Step = Step(.create, site: call.address == nil ? site : nil)
+    var step = Step(.create, site: call.address == nil ? site : nil)
     step.place(at: call)
     recording.recordNewCoordinator(coordinator)
     recording.record(step, subject: object)

@@ -8,12 +8,15 @@ import NavvizTrace
 final class TestRecording: @unchecked Sendable {
   unowned let session: RecordingSession
   let log: StepLog
-  private(set) lazy var registry: ObjectRegistry = ObjectRegistry(recording: self, index: session.objects)
-  private(set) lazy var references: ReferenceScanner = ReferenceScanner(registry: registry, session: session)
-  private(set) lazy var involvements: InvolvementRecorder = InvolvementRecorder(registry: registry, session: session)
+  let registry: ObjectRegistry
+  let references: ReferenceScanner
+  let idle: IdleMonitor
+  private(set) lazy var involvements = InvolvementRecorder(
+    testName: log.record.name, registry: registry, references: references, writer: self, session: session)
   private(set) lazy var dependents = DependentWatcher(heap: session.heap, paths: session.paths)
-  private(set) lazy var state: StateRecorder = StateRecorder(recording: self, layout: stateLayout)
-  private(set) lazy var idle: IdleMonitor = IdleMonitor(recording: self)
+  private(set) lazy var state = StateRecorder(
+    layout: stateLayout, accessWatch: accessWatch, log: log, registry: registry, involvements: involvements, idle: idle,
+    matcher: FlowMatcher(registry: registry, references: references, session: session), writer: self, session: session)
   /// Nil unless this is a launch of an app.
   let checkpoints: Checkpoints?
   private(set) var isOpen: Bool = true
@@ -37,7 +40,7 @@ final class TestRecording: @unchecked Sendable {
   /// Whether a `drop` step has been written since navigation last settled.
   private var isDropping: Bool = false
   /// Whether the test will be judged beside its live app.
-  private let isJudgedLive: Bool
+  private(set) var isJudgedLive: Bool
 
   init(
     log: StepLog, testCase: AnyObject?, keeper: AppKeeper?, isJudgedLive: Bool, backsOut: Bool,
@@ -53,6 +56,12 @@ final class TestRecording: @unchecked Sendable {
     stateLayout = StateLayout(index: session.objects)
     hierarchy = HierarchyReader(
       source: StateSource(state: stateLayout, controllers: UIKitSource(names: session.objects)))
+    registry = ObjectRegistry(
+      index: session.objects, functions: session.functions, isTestBounded: log.lifespan == .bounded)
+    references = ReferenceScanner(registry: registry, session: session)
+    idle = IdleMonitor(recorder: session.recorder)
+    registry.delegate = self
+    idle.delegate = self
     registry.unregisteredTestCase = testCase
     if findsCoordinators { discovery = Discovery.Subscription() }
   }
@@ -88,7 +97,7 @@ final class TestRecording: @unchecked Sendable {
       tracked.pendingSite = nil
     }
     if step.action.showsScreens {
-      // References matter where a screen gets its owner, and in a settled state. Others wait for the next of those.
+      // References matter where a screen gets its owner, and in a settled state. Other steps do not read the heap.
       wakeDormantObjectsIfChanged()
       sample()
     } else if [.create, .addChild, .removeChild].contains(step.action) {
@@ -101,7 +110,7 @@ final class TestRecording: @unchecked Sendable {
     idle.markDirty()
   }
 
-  /// Writes a step for a write to a router's state. That is seen only afterwards, so what it freed comes second.
+  /// Writes a step for a write to a router's state. A write is seen only afterwards, so what it freed comes second.
   func record(stateChange step: Step) {
     var step: Step = step
     session.attributePendingGesture(to: &step)
@@ -128,6 +137,12 @@ final class TestRecording: @unchecked Sendable {
 
   func recordNewCoordinator(_ coordinator: TrackedObject) {
     state.recordNewCoordinator()
+    if keeper != nil, isJudgedLive, let object = coordinator.handle.object, !RuntimeHooks.hearCode(of: type(of: object))
+    {
+      // The test could see the app's own code find a root alive that the test has dropped.
+      isJudgedLive = false
+      log.add([.failed(.accesses)])
+    }
     guard keeper != nil, coordinator.involvements.coordinators[.madeBy] == nil else { return }
     builders.add(initializing: coordinator.involvements.creationFrames, testName: log.record.name, heap: session.heap)
     // The test has made it. If it holds a router, keeping that router without it would skip its clean-up.
@@ -137,7 +152,7 @@ final class TestRecording: @unchecked Sendable {
   }
 
   /// Brings the references up to date, for the next step.
-  func readAll(includesTestCase: Bool = false) {
+  func readAll(includesTestCase: Bool) {
     recordFrees()
     sample(includesTestCase: includesTestCase)
   }
@@ -161,22 +176,23 @@ final class TestRecording: @unchecked Sendable {
     idle.markDirty()
   }
 
-  /// Records a presentation that UIKit has refused as one that began and ended at once, so that its flow has finished.
+  /// Records a presentation that UIKit has refused as a modal that began and ended at once, so that its flow has
+  /// finished.
   func recordRefusal(of modal: AnyObject, label: String?) {
     let tracked = registry.trackedObject(for: modal)
     var step = Step(.present, subject: tracked.id, label: label, site: session.routerCalls.site)
     step.place(at: involvements.recordShowing(of: tracked))
     sample()
-    add([.layout(tracked.id, tracked.placement.layout)])
+    add([.layout(tracked.id, tracked.containment.layout)])
     write(step, amendsLastStep: false)
-    tracked.placement.recordRefusal()
+    tracked.containment.recordRefusal()
     add([.refused(tracked.id)])
     step.action = .refuse
     write(step, amendsLastStep: false)
     idle.markDirty()
   }
 
-  /// Samples with no action to name. What is found joins the last step, unless that one had settled.
+  /// Samples with no action to name. What is found joins the last step, unless the last step had settled.
   func recordState(isSettled: Bool, wasAwaited: Bool = false) {
     guard isOpen, !registry.objects.isEmpty else { return }
     recordFrees()
@@ -192,8 +208,11 @@ final class TestRecording: @unchecked Sendable {
     write(step, amendsLastStep: !log.isLastStepSettled || !log.hasUnwrittenChanges)
   }
 
-  /// Called once a settled state has been written.
-  func settle() {
+  /// Writes the settled state, and starts to judge what that state leaves overdue.
+  func settle(wasAwaited: Bool) {
+    recordState(isSettled: true, wasAwaited: wasAwaited)
+    state.settle()
+    involvements.settle()
     guard isOpen, log.phase != .teardown else { return }
     builders.settle()
     isDropping = false
@@ -244,7 +263,7 @@ final class TestRecording: @unchecked Sendable {
   /// Called from the `deinit` of a coordinator or a controller.
   func handleRelease() { if !log.isTearingDownApp { recordFrees() } }
 
-  /// Keeps changes for the next step, after those of the objects that they may name for the first time.
+  /// Keeps changes for the next step, after the changes that introduce the objects which they name.
   func add(_ changes: [Change]) {
     log.add(registry.takeChanges() + changes + (checkpoints?.stays(endedBy: changes) ?? []))
   }

@@ -47,10 +47,10 @@ package final class Timeline: @unchecked Sendable {
   @MainActor
   package var windows: [UIWindow] { windows { _, _ in true } }
 
-  /// The windows that a person could still see, and those that were never shown, as many tests leave theirs.
+  /// The windows that a person could still see, and the windows that were never shown, as many tests leave theirs.
   @MainActor
   package var visibleWindows: [UIWindow] {
-    windows { window, tracked in !window.isHidden || !tracked.placement.wasVisible }
+    windows { window, tracked in !window.isHidden || !tracked.containment.wasVisible }
   }
 
   /// Writes a fact about the whole test, such as a note or a gap.
@@ -123,7 +123,7 @@ package final class Timeline: @unchecked Sendable {
     }
   }
 
-  /// Makes a root of a router, or of the one that an object holds, and returns what it showed at the last reading.
+  /// Makes a root of a router, or of the router that an object holds, and returns what it showed at the last reading.
   @MainActor @discardableResult
   package func drive(_ root: AnyObject) -> VisibleState? {
     recorder.withSession { _ in recording.state.drive(root)?.outermostNode.flatMap { VisibleState([$0]) } }
@@ -183,7 +183,8 @@ package final class Timeline: @unchecked Sendable {
   /// Whether nothing that navviz did can have changed what the test's body saw.
   package var isBodyUndisturbed: Bool {
     recorder.withSession { session in
-      session.selfTest.hasPassed(.accesses) && !recording.registry.objects.contains { $0.origin != .thisTest }
+      session.selfTest.hasPassed(.accesses) && recording.isJudgedLive
+        && !recording.registry.objects.contains { $0.origin != .thisTest }
     }
   }
 

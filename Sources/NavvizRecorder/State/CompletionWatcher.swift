@@ -72,7 +72,7 @@ struct CompletionWatcher {
       }
       entry?.completion = .absent
       guard let completion else { return nil }
-      let watched: WatchedCompletion = WatchedCompletion(completion, of: entry, recorder: session.recorder)
+      let watched = WatchedCompletion(completion, of: entry, recorder: session.recorder)
       entry?.completion = .saved(WeakHandle(watched))
       place.completions.append(WeakHandle(watched))
       return { watched.run() }

@@ -10,7 +10,8 @@ final class FlowMatcher {
     let identity: StateEntry.Identity
   }
 
-  private unowned let registry: ObjectRegistry
+  private let registry: ObjectRegistry
+  private let references: ReferenceScanner
   private let functions: FunctionTable
   private let finder: CallerFinder
   /// The coordinator that a value had when it was last in its place.
@@ -19,7 +20,8 @@ final class FlowMatcher {
   /// The coordinators that have no screen and may get one, oldest first.
   private var candidates: [TrackedObject] = []
 
-  init(registry: ObjectRegistry, session: RecordingSession) {
+  init(registry: ObjectRegistry, references: ReferenceScanner, session: RecordingSession) {
+    self.references = references
     self.registry = registry
     functions = session.functions
     finder = CallerFinder(functions: functions, index: session.objects, registry: registry)
@@ -27,7 +29,7 @@ final class FlowMatcher {
 
   /// Gives flows to the incoming entries of some places.
   ///
-  /// - Parameter newCoordinators: Those made since navigation last settled that are not shown anywhere.
+  /// - Parameter newCoordinators: The coordinators made since navigation last settled that are not shown anywhere.
   func match(_ places: [StatePlace], newCoordinators: [TrackedObject], unread: UnreadWrites) {
     let places: [StatePlace] = places.filter { $0.description.owner == nil && !unmatched(in: $0).isEmpty }
     guard !places.isEmpty else { return }
@@ -83,7 +85,7 @@ final class FlowMatcher {
       let found: TrackedObject? = candidates.first { candidate in
         guard candidate.order > write.order else { return false }
         let isCached: Bool =
-          registry.recording.references.path(to: candidate, from: router)?.first?.isCollection == true
+          references.path(to: candidate, from: router)?.first?.isCollection == true
         return isCached || wasMade(candidate, inSameCallAs: write.frames)
       }
       if let found { give(found, to: entry) }
@@ -105,10 +107,10 @@ final class FlowMatcher {
     candidates.removeAll { $0 === candidate }
   }
 
-  /// Whether another call than the one that showed a screen has put a coordinator into a property of the router.
+  /// Whether a coordinator was put into a property of the router by a call that did not show the screen.
   private func isMadeAheadOfUse(_ coordinator: TrackedObject, by router: StateRouter) -> Bool {
     guard let writer = router.unannouncedWriter, !wasMade(coordinator, inSameCallAs: writer) else { return false }
-    return registry.recording.references.path(to: coordinator, from: router.tracked)?.first?.isCollection == false
+    return references.path(to: coordinator, from: router.tracked)?.first?.isCollection == false
   }
 
   private func wasMadeInInitializer(_ coordinator: TrackedObject) -> Bool {
@@ -117,7 +119,7 @@ final class FlowMatcher {
     }
   }
 
-  /// Whether the outermost method of a coordinator that made another is also the one that made a write.
+  /// Whether the same outermost method of a coordinator made both a child and a write.
   private func wasMade(_ coordinator: TrackedObject, inSameCallAs write: [AppFrame]) -> Bool {
     let frames: [AppFrame] = coordinator.involvements.creationFrames
     guard let maker = frames.last(where: { functions.coordinatorClass(of: $0.call) != nil }) else { return true }
@@ -130,7 +132,7 @@ final class FlowMatcher {
     let replaced: [StateEntry] = place.entries.filter { old in place.incoming?.contains { $0 === old } == false }
     for entry in unmatched(in: place) {
       let former: TrackedObject? = formerFlows[Key(place: ObjectIdentifier(place), identity: entry.identity)]
-      // A write that nothing announced may be a flow's own, which replaces its screen with its next one.
+      // A write that nothing announced may be a flow's own, which replaces its screen with its next screen.
       let predecessor: StateEntry? = replaced.first { old in
         let mayBeSameFlow: Bool =
           old.names.qualified == entry.names.qualified || place.write == nil && place.kind != .root

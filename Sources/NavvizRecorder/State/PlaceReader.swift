@@ -6,17 +6,18 @@ import PortableUIKit
 /// Reads a place through its key path, and tells which of its values were there before. It keeps none of them.
 struct PlaceReader {
   let registry: ObjectRegistry
+  let writer: any StepWriter
   let session: RecordingSession
-  /// The coordinators tracked after the one with this order are new since navigation last settled.
+  /// A coordinator with a later order than this is new since navigation last settled.
   let settledOrder: Int
 
-  /// Sets the place's incoming entries. Those that stay are the same objects as before.
+  /// Sets the place's incoming entries. Entries that stay are the same objects as before.
   func read(_ place: StatePlace, contents: PlaceDescription.Contents, of router: AnyObject) {
     var earlier: [StateEntry.Identity: [StateEntry]] = Dictionary(grouping: place.entries.reversed(), by: \.identity)
     func keep(_ new: StateEntry, value: Any) -> StateEntry {
       let entry: StateEntry = earlier[new.identity]?.popLast() ?? new
       if let owner = place.description.owner?(router, value), owner !== router {
-        entry.flow = StateEntry.Flow(coordinator: registry.recording.statements.coordinator(owner), evidence: nil)
+        entry.flow = StateEntry.Flow(coordinator: writer.coordinator(owner), evidence: nil)
       }
       return entry
     }
@@ -41,7 +42,7 @@ struct PlaceReader {
       let names: ObjectIndex.TypeNames = session.objects.names(of: controller)
       let identity = StateEntry.Identity(
         qualifiedName: "", payload: registry.trackedObject(for: controller).order, hash: nil)
-      let entry: StateEntry = StateEntry(names: names, identity: identity, in: place)
+      let entry = StateEntry(names: names, identity: identity, in: place)
       entry.controller = controller
       entry.isController = true
       return entry
@@ -52,7 +53,7 @@ struct PlaceReader {
     let own: TrackedObject? = payloads.last { !$0.isBehindObject }?.coordinator
     let identity = StateEntry.Identity(
       qualifiedName: names.qualified, payload: own?.order, hash: own == nil ? Self.hash(of: value) : nil)
-    let entry: StateEntry = StateEntry(names: names, identity: identity, in: place)
+    let entry = StateEntry(names: names, identity: identity, in: place)
     entry.objects = scan.appObjects
     // An object in the value may be a wrapper that was made for its flow, or else a model that the whole app shares.
     let wrapped: TrackedObject? = payloads.last { isNewWithoutScreen($0.coordinator) }?.coordinator
@@ -61,7 +62,7 @@ struct PlaceReader {
   }
 
   private func unnamedEntry(in place: StatePlace) -> StateEntry {
-    let names: ObjectIndex.TypeNames = ObjectIndex.TypeNames(plain: place.name, qualified: place.name)
+    let names = ObjectIndex.TypeNames(plain: place.name, qualified: place.name)
     return StateEntry(names: names, identity: .init(qualifiedName: place.name, payload: nil, hash: nil), in: place)
   }
 
@@ -103,7 +104,7 @@ struct PlaceReader {
         found.role == .coordinator, let object = found.handle.object
       else { return nil }
       let isBehindObject: Bool = reference.path.hops.dropFirst().contains { !$0.isInline }
-      let isOfThisTest: Bool = found.recording === registry.recording || found.recording?.isOpen != true
+      let isOfThisTest: Bool = registry.contains(found) || found.recording?.isOpen != true
       return isOfThisTest ? (registry.trackedObject(for: object), isBehindObject) : nil
     }
     .sorted { $0.coordinator.order < $1.coordinator.order }

@@ -39,7 +39,7 @@ struct RouterStatement {
     }
   }
 
-  /// The recorder keeps a place's closures, and so would keep alive whatever those capture.
+  /// The recorder keeps a place's closures, and so would keep alive whatever the closures capture.
   private static func withoutCapturingClosures(
     _ place: PlaceDescription, of router: AnyObject, session: RecordingSession
   )
@@ -67,7 +67,7 @@ struct RouterStatement {
 }
 
 extension TrackedObject {
-  /// Takes in the places that a router has stated. A subclass adds to those of its base class.
+  /// Takes in the places that a router has stated. A subclass adds to the places of its base class.
   func add(_ statement: RouterStatement) {
     places += statement.places.filter { new in !places.contains { $0.keyPath == new.keyPath } }
     isMockRouter = statement.description == nil

@@ -46,7 +46,7 @@ final class StateLayout {
 
   /// Returns the container or screen that has all of a router's others.
   ///
-  /// - Parameter host: The other router's screen that is this one's first.
+  /// - Parameter host: The other router's screen that is this router's first screen.
   private func layOut(_ router: StateRouter, host: StateNode?) -> StateNode {
     placedRouters.insert(ObjectIdentifier(router))
     let root: StateNode? = router.places.first { $0.kind == .root }?.entries.first.flatMap(content(of:))
@@ -110,7 +110,7 @@ final class StateLayout {
   /// A controller can be in only one place, and a spy that passes its calls on has put it into a real one.
   private func content(ofControllerIn entry: StateEntry) -> StateNode? {
     guard let controller = entry.controller, controllerNodes[address(of: controller)] == nil else { return nil }
-    if let container = index.liveObject(at: address(of: controller))?.placement.container, !container.isState {
+    if let container = index.liveObject(at: address(of: controller))?.containment.container, !container.isState {
       return nil
     }
     let screen: StateNode = node(for: controller)
@@ -120,7 +120,7 @@ final class StateLayout {
   }
 
   private func node(for controller: AnyObject) -> StateNode {
-    let node: StateNode = StateNode(controller: controller, names: index.names(of: controller))
+    let node = StateNode(controller: controller, names: index.names(of: controller))
     controllerNodes[address(of: controller)] = node
     nodes.append(node)
     return node

@@ -5,7 +5,7 @@ import NavvizTrace
 final class StateNode {
   let role: Role
   let names: ObjectIndex.TypeNames
-  /// Whether it stands for a real controller: a mock router's screen, or one that hosts a router.
+  /// Whether it stands for a real controller: a mock router's screen, or a controller that hosts a router.
   let isController: Bool
   private(set) weak var controller: AnyObject?
   /// The router whose state it stands for.

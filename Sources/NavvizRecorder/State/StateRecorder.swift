@@ -5,7 +5,7 @@ import NavvizTrace
 /// Reads the routers of one test whose screens are state, and has each change written as a step.
 ///
 /// A key path is read only where nothing can be changing it: as navigation settles, after a gesture, at the end of
-/// the router's initializer, and just before a write to that one place. A payload's `deinit` runs in the middle of a
+/// the router's initializer, and just before a write to the place itself. A payload's `deinit` runs in the middle of a
 /// write, so a read from any other hook could abort the process.
 final class StateRecorder: @unchecked Sendable {
   let layout: StateLayout
@@ -13,20 +13,39 @@ final class StateRecorder: @unchecked Sendable {
   /// Whether a coordinator was made since navigation last settled, which may be for a screen that has not been read.
   private(set) var hasNewCoordinator: Bool = false
 
-  private unowned let recording: TestRecording
-  private lazy var matcher: FlowMatcher = FlowMatcher(registry: recording.registry, session: recording.session)
+  private let accessWatch: AccessWatch
+  private let log: StepLog
+  private let registry: ObjectRegistry
+  private let involvements: InvolvementRecorder
+  private let idle: IdleMonitor
+  private let matcher: FlowMatcher
+  private unowned let writer: any StepWriter
+  private unowned let session: RecordingSession
   private var settledOrder: Int = 0
   /// How many of the views' clean-ups are waiting for their turn.
   private var pendingCleanUpCount: Int = 0
 
-  init(recording: TestRecording, layout: StateLayout) {
-    self.recording = recording
+  init(
+    layout: StateLayout, accessWatch: AccessWatch, log: StepLog, registry: ObjectRegistry,
+    involvements: InvolvementRecorder, idle: IdleMonitor, matcher: FlowMatcher, writer: any StepWriter,
+    session: RecordingSession
+  ) {
     self.layout = layout
+    self.accessWatch = accessWatch
+    self.log = log
+    self.registry = registry
+    self.involvements = involvements
+    self.idle = idle
+    self.matcher = matcher
+    self.writer = writer
+    self.session = session
   }
 
   var hasPendingCallbacks: Bool { pendingCleanUpCount > 0 }
-  private var session: RecordingSession { recording.session }
-  private var steps: StateStepWriter { StateStepWriter(routers: routers, layout: layout, recording: recording) }
+
+  private var steps: StateStepWriter {
+    StateStepWriter(routers: routers, layout: layout, registry: registry, index: session.objects, writer: writer)
+  }
 
   // MARK: Routers
 
@@ -40,10 +59,10 @@ final class StateRecorder: @unchecked Sendable {
     return router
   }
 
-  /// Makes a root of the router that a test drives: an object itself, or else the nearest one that it holds.
+  /// Makes a root of the router that a test drives: an object itself, or else the nearest router that it holds.
   func drive(_ root: AnyObject) -> StateRouter? {
     guard let object = session.router(in: root) else { return nil }
-    let router: StateRouter = add(recording.registry.trackedObject(for: object))
+    let router: StateRouter = add(registry.trackedObject(for: object))
     router.isDriven = true
     return router
   }
@@ -57,7 +76,7 @@ final class StateRecorder: @unchecked Sendable {
       _ = steps.commit(place, site: nil, isSilent: true)
     }
     router.subscription = ChangeListener.subscribe(to: object) { [weak self, weak recorder = session.recorder] in
-      recorder?.handleEvent { _ in self?.recording.idle.markDirty() }
+      recorder?.handleEvent { _ in self?.idle.markDirty() }
     }
   }
 
@@ -66,25 +85,25 @@ final class StateRecorder: @unchecked Sendable {
     let freed: [StateRouter] = routers.filter { $0.outermostNode != nil && $0.hostEntry == nil && $0.object == nil }
     guard !freed.isEmpty else { return }
     for place in freed.flatMap(\.places) where place.write != nil && place.entries.contains(where: { $0.flow != nil }) {
-      recording.log.add(.note("The last write to \(place.name) was not read. Await a driver's settle() after it."))
+      log.add(.note("The last write to \(place.name) was not read. Await a driver's settle() after it."))
     }
     layout.update(routers)
   }
 
   func close() {
     routers = []
-    recording.accessWatch.watch([])
+    accessWatch.watch([])
     layout.update([])
   }
 
   // MARK: Reading
 
-  /// Reads every place. A router that was made on another thread is read only while its test is waiting for that.
+  /// Reads every place. A router that was made on another thread is read only while its test awaits `settle()`.
   func readAll(isAwaited: Bool) {
-    guard !routers.isEmpty, MainThread.isCurrent, recording.isOpen, recording.log.phase != .teardown else { return }
+    guard !routers.isEmpty, MainThread.isCurrent, writer.isOpen, log.phase != .teardown else { return }
     // With no test to give them to, new routers are found only through what holds them.
     let mayHoldUnattributed: Bool = !session.configuration.recordsEveryTest && session.objects.hasUnattributedRouters
-    if mayHoldUnattributed { recording.readAll() }
+    if mayHoldUnattributed { writer.readAll() }
     routers.removeAll { $0.object == nil && $0.hostEntry?.isShown != true }
     var places: [StatePlace] = []
     var position: Int = 0
@@ -94,7 +113,7 @@ final class StateRecorder: @unchecked Sendable {
       position += 1
       guard !router.tracked.isDormant, let object = router.object else { continue }
       guard isAwaited || router.tracked.wasTrackedOnMainThread else {
-        if hasNewCoordinator, !router.isDriven { recording.log.add(.gap(.unreadRouter)) }
+        if hasNewCoordinator, !router.isDriven { log.add(.gap(.unreadRouter)) }
         continue
       }
       for place in router.places { read(place, of: object) }
@@ -107,14 +126,14 @@ final class StateRecorder: @unchecked Sendable {
   /// Says that navigation has settled, so a coordinator that has no screen by now was made ahead of use.
   func settle() {
     settledOrder = session.objects.nextOrder()
-    if !routers.isEmpty { recording.accessWatch.watch([]) }
+    if !routers.isEmpty { accessWatch.watch([]) }
     hasNewCoordinator = false
   }
 
   func recordNewCoordinator() {
     guard !routers.isEmpty else { return }
     if routers.contains(where: { !$0.isMock }) { hasNewCoordinator = true }
-    recording.accessWatch.watch(routersToWatch)
+    accessWatch.watch(routersToWatch)
   }
 
   private var routersToWatch: [AnyObject] {
@@ -137,12 +156,12 @@ final class StateRecorder: @unchecked Sendable {
     }
     guard !isInCall else {
       // The test may end a new flow before anything else is read, so this is the moment to see what holds the flow.
-      recording.readAll()
-      return recording.flush()
+      writer.readAll()
+      return writer.flush()
     }
     readAll(isAwaited: true)
     // From here on the test may change the mock's lists one after the other.
-    if router.hasOpenScreens { recording.accessWatch.watch(routersToWatch.filter { $0 !== router.object }) }
+    if router.hasOpenScreens { accessWatch.watch(routersToWatch.filter { $0 !== router.object }) }
   }
 
   private var currentFrames: [AppFrame] {
@@ -150,7 +169,7 @@ final class StateRecorder: @unchecked Sendable {
   }
 
   private func read(_ place: StatePlace, of router: AnyObject) {
-    let reader: PlaceReader = PlaceReader(registry: recording.registry, session: session, settledOrder: settledOrder)
+    let reader = PlaceReader(registry: registry, writer: writer, session: session, settledOrder: settledOrder)
     guard !place.isObserved else { return reader.read(place, contents: place.description.read(router), of: router) }
     place.isObserved = true
     nonisolated(unsafe) weak let observed: StatePlace? = place
@@ -162,10 +181,11 @@ final class StateRecorder: @unchecked Sendable {
     reader.read(place, contents: contents, of: router)
   }
 
-  /// Observation tells of a write before it is made. So this reads the result of the write before, and notes this one.
+  /// Observation tells of a write before it is made. So this reads the result of the previous write, and notes the
+  /// coming write.
   private func willWrite(to place: StatePlace) {
     place.isObserved = false
-    guard recording.isOpen, recording.log.phase != .teardown, let router = place.router?.object else { return }
+    guard writer.isOpen, log.phase != .teardown, let router = place.router?.object else { return }
     if MainThread.isCurrent, !HeapReader.isPropertyBeingAccessed {
       read(place, of: router)
       let frames: [AppFrame] = currentFrames
@@ -173,7 +193,7 @@ final class StateRecorder: @unchecked Sendable {
       record([place], unread: UnreadWrites(made: others.compactMap(\.write), next: (place, frames)))
       place.write = StatePlace.Write(order: session.objects.nextOrder(), frames: frames)
     }
-    recording.idle.markDirty()
+    idle.markDirty()
   }
 
   // MARK: Steps
@@ -195,10 +215,10 @@ final class StateRecorder: @unchecked Sendable {
     commitShownPlaces(&waiting)
     for place in waiting { commit(place, isSilent: true) }
     steps.layOut()
-    recording.registry.recordStateReading()
+    registry.recordStateReading()
   }
 
-  /// A router's own changes can be shown only after the one that shows the router.
+  /// A router's own changes can be shown only after the change that shows the router.
   private func commitShownPlaces(_ waiting: inout [StatePlace]) {
     while let next = waiting.firstIndex(where: { $0.router?.outermostNode != nil }) {
       commit(waiting.remove(at: next), isSilent: false)
@@ -206,11 +226,11 @@ final class StateRecorder: @unchecked Sendable {
   }
 
   private func placeRouters(nextWriter: StateRouter?) {
-    let placement: RouterPlacement = RouterPlacement(routers: routers, registry: recording.registry)
-    placement.nestRouters()
-    guard placement.hasRouterToPlace else { return }
-    recording.readAll()
-    let arrivals: [StateRouter] = placement.embedRouters() + placement.openWindows(nextWriter: nextWriter)
+    let hosting = RouterHosting(routers: routers, registry: registry)
+    hosting.nestRouters()
+    guard hosting.hasRouterToPlace else { return }
+    writer.readAll()
+    let arrivals: [StateRouter] = hosting.embedRouters() + hosting.openWindows(nextWriter: nextWriter)
     for router in arrivals {
       for place in router.places where place.kind == .root || place.kind == .tabs { commit(place, isSilent: true) }
       steps.writeArrival(of: router)
@@ -219,7 +239,7 @@ final class StateRecorder: @unchecked Sendable {
 
   private func commit(_ place: StatePlace, isSilent: Bool) {
     guard place.incoming != nil else { return }
-    let site: CallSite? = place.write.map { recording.involvements.site(in: $0.frames[...]) }
+    let site: CallSite? = place.write.map { involvements.site(in: $0.frames[...]) }
     place.write = nil
     let removed: [StateEntry] = steps.commit(place, site: site, isSilent: isSilent)
     for entry in removed { matcher.recordDeparture(of: entry, from: place) }
@@ -230,7 +250,7 @@ final class StateRecorder: @unchecked Sendable {
     let entries: [StateEntry] = routers.flatMap(\.places).flatMap { $0.incoming ?? $0.entries }
     let shown: Set<Int> = Set(
       entries.compactMap(\.flow?.coordinator.order) + routers.filter(\.isDriven).map(\.tracked.order))
-    return recording.registry.objects.filter {
+    return registry.objects.filter {
       $0.role == .coordinator && $0.order > settledOrder && $0.screens.isEmpty && !shown.contains($0.order)
         && !$0.handle.isFreed
     }
@@ -241,20 +261,20 @@ final class StateRecorder: @unchecked Sendable {
     guard let cleanUp = place.description.cleanUp, let recorder = session.recorder else { return }
     pendingCleanUpCount += 1
     nonisolated(unsafe) let run: () -> Void = { [weak router = place.router?.object] in router.map(cleanUp) }
-    recorder.clock.afterTurn { [recording] in
+    recorder.clock.afterTurn { [weak self] in
       run()
       recorder.withSession { _ in
-        recording.state.pendingCleanUpCount -= 1
-        recording.idle.markDirty()
+        self?.pendingCleanUpCount -= 1
+        self?.idle.markDirty()
       }
     }
   }
 
-  /// Records that a test has called a mock router's completion. Its screen has left, with the flow's later ones.
+  /// Records that a test has called a mock router's completion. Its screen has left, with the flow's later screens.
   func recordCompletion(of entry: StateEntry) {
-    guard recording.isOpen, entry.isShown, let place = entry.place else { return }
+    guard writer.isOpen, entry.isShown, let place = entry.place else { return }
     let later = place.shownEntries.drop { $0 !== entry }.dropFirst().prefix { $0.completion.watched == nil }
     for screen in [entry] + later { screen.isShown = false }
-    steps.write(place.isModal ? .dismiss : .pop, subject: entry, site: recording.involvements.currentSite())
+    steps.write(place.isModal ? .dismiss : .pop, subject: entry, site: involvements.currentSite())
   }
 }

@@ -8,7 +8,7 @@ final class StateRouter {
   var places: [StatePlace] = []
   /// Whether a test drives it, which makes it a root.
   var isDriven: Bool = false
-  /// Whether it stands in for a window, as one that is inside no other does.
+  /// Whether it stands in for a window, as an outermost router does.
   var hasWindow: Bool = false
   /// The screen that it is inside: another router's value, or a controller.
   weak var hostEntry: StateEntry?
@@ -38,7 +38,7 @@ final class StateRouter {
     places.contains { $0.kind != .tabs && (isMock || $0.kind != .root) && !($0.incoming ?? $0.entries).isEmpty }
   }
 
-  /// This router, and those that it is inside.
+  /// This router, and the routers that it is inside.
   var lineage: some Sequence<StateRouter> { sequence(first: self) { $0.hostEntry?.place?.router } }
 }
 
@@ -80,15 +80,15 @@ final class StatePlace {
   var shownEntries: [StateEntry] { entries.filter(\.isShown) }
 }
 
-/// The writes that a reading does not include. A new coordinator may belong to one of those.
+/// The writes that a reading does not include. A new coordinator may belong to such a write.
 struct UnreadWrites {
   var made: [StatePlace.Write] = []
-  /// The one that is about to be made.
+  /// The write that is about to be made.
   var next: (place: StatePlace, frames: [AppFrame])?
 }
 
 extension [StatePlace] {
-  /// Those whose writes were announced come first, earliest first.
+  /// The places whose writes were announced come first, earliest first.
   var inOrderOfWrites: [StatePlace] { sorted { $0.write?.order ?? .max < $1.write?.order ?? .max } }
 }
 

@@ -4,11 +4,11 @@ import NavvizTrace
 struct StateStepWriter {
   let routers: [StateRouter]
   let layout: StateLayout
-  let recording: TestRecording
+  let registry: ObjectRegistry
+  let index: ObjectIndex
+  let writer: any StepWriter
 
-  private var registry: ObjectRegistry { recording.registry }
-
-  /// Makes a place's incoming entries its own, and returns those that have left. If its router is not shown, or
+  /// Makes a place's incoming entries its own, and returns the entries that have left. If its router is not shown, or
   /// `isSilent` is set, that needs no step.
   func commit(_ place: StatePlace, site: CallSite?, isSilent: Bool) -> [StateEntry] {
     guard let incoming = place.incoming else { return [] }
@@ -19,7 +19,7 @@ struct StateStepWriter {
     let isTabChanged: Bool = place.selectedTab != place.incomingTab
     for entry in removed {
       entry.isShown = false
-      if case .saved = entry.completion, let id = entry.id { recording.add([.uncalled(id)]) }
+      if case .saved = entry.completion, let id = entry.id { writer.add([.uncalled(id)]) }
     }
     place.selectedTab = place.incomingTab
     defer {
@@ -51,22 +51,22 @@ struct StateStepWriter {
   func writeArrival(of router: StateRouter) {
     layOut()
     let first: StateNode? = router.outermostNode?.displayed.first { $0.role == .screen }
-    recording.record(stateChange: Step(router.hasWindow ? .setRoot : .embed, subject: first.flatMap(id(of:))))
+    writer.record(stateChange: Step(router.hasWindow ? .setRoot : .embed, subject: first.flatMap(id(of:))))
   }
 
   func write(_ action: Step.Action, subject: StateEntry?, label: String? = nil, site: CallSite?) {
     layOut()
-    var step: Step = Step(action, subject: subject?.id, label: label)
+    var step = Step(action, subject: subject?.id, label: label)
     if let site { step.place(at: site) }
-    recording.record(stateChange: step)
+    writer.record(stateChange: step)
   }
 
   /// Lays the routers out, and keeps what is new of each screen's owner for the next step.
   func layOut() {
-    RouterPlacement(routers: routers, registry: registry).nestRouters()
+    RouterHosting(routers: routers, registry: registry).nestRouters()
     layout.update(routers)
     for node in layout.nodes {
-      let isNew: Bool = recording.session.objects.liveObject(at: address(of: node)) == nil
+      let isNew: Bool = index.liveObject(at: address(of: node)) == nil
       guard let tracked = node.object.map({ registry.trackedObject(for: $0) }) else { continue }
       node.entry?.id = tracked.id
       if isNew {
@@ -77,15 +77,15 @@ struct StateStepWriter {
       if node.recordedFlow != nil, node.entry?.flow == nil, let router = node.router?.tracked, router.isCoordinator {
         // The guess has been withdrawn.
         node.recordedFlow = nil
-        recording.add([.owner(tracked.id, router.id)])
+        writer.add([.owner(tracked.id, router.id)])
       }
-      guard let flow = node.entry?.flow, flow.coordinator.recording === recording,
+      guard let flow = node.entry?.flow, registry.contains(flow.coordinator),
         flow.coordinator !== node.recordedFlow?.coordinator, !node.isController
       else { continue }
       node.recordedFlow = flow
       flow.coordinator.associate(with: tracked)
       let owner: ObjectID = flow.coordinator.id
-      recording.add([flow.evidence.map { .involvement(tracked.id, $0, [owner]) } ?? .owner(tracked.id, owner)])
+      writer.add([flow.evidence.map { .involvement(tracked.id, $0, [owner]) } ?? .owner(tracked.id, owner)])
     }
   }
 
@@ -96,7 +96,7 @@ struct StateStepWriter {
     let isBeneathMock: Bool = router.isMock && router.rootNode.map(address(of:)) == node.address
     let owner: TrackedObject = (isBeneathMock ? coordinatorUnderTest : nil) ?? router.tracked
     owner.associate(with: node)
-    recording.add([.state(node.id, of: owner.id)])
+    writer.add([.state(node.id, of: owner.id)])
   }
 
   /// The oldest coordinator that no other holds, or else the oldest.

@@ -80,7 +80,7 @@ extension VisibleState.Exit {
     let shown: [StateEntry] = place.shownEntries
     let description: PlaceDescription = place.description
     let router: AnyObject? = place.router?.object
-    // A mock also lists the screens whose completions have run, and those go with the ones beneath them.
+    // A mock also lists the screens whose completions have run, and such screens go with the screens beneath them.
     let countsToRemove: [Int] = place.entries.indices.reversed().filter { place.entries[$0].isShown }
       .map { place.entries.count - $0 }
     let completions: [WatchedCompletion?] = shown.reversed().map(\.completion.watched)

@@ -12,8 +12,8 @@ public protocol RootedCoordinator: AnyObject {
 ///
 /// This is the pattern of Bryan Irace's "Navigation coordinators".
 open class NavigationContainer: UIViewController, UINavigationControllerDelegate, UIGestureRecognizerDelegate {
-  private let stack: UINavigationController = UINavigationController()
-  private lazy var pushed: StackWatcher = StackWatcher(stack: stack)
+  private let stack = UINavigationController()
+  private lazy var pushed = StackWatcher(stack: stack)
   private var coordinators: [ObjectIdentifier: any RootedCoordinator] = [:]
 
   /// Creates a container, with a first screen if one is given.

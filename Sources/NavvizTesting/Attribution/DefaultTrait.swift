@@ -12,10 +12,18 @@ enum DefaultTrait {
   static func install() {
     let configuration: RecorderConfiguration = Recorder.shared.configuration
     guard configuration.recordsEveryTest else { return }
-    let check = MechanismCheck(.trait) { !configuration.disabledHooks.contains(.trait) && RuntimeHooks.canWrapTests }
+    let check = MechanismCheck(.trait) {
+      !configuration.disabledHooks.contains(.trait) && RuntimeHooks.seeTest { DefaultTrait.storeNothing() }
+    }
     Recorder.shared.record(check)
     guard check.passed else { return }
     RuntimeHooks.wrapTests { DefaultTrait.wrap($0.assumingMemoryBound(to: Generator.self)) }
+  }
+
+  /// Makes the call that `@Test` expands to. Swift Testing stores nothing when it is asked for another type.
+  private static func storeNothing() {
+    var (storage, wrongType): ((Int, Int), Any.Type) = ((0, 0), Int.self)
+    _ = Test.__store({ preconditionFailure("This test is never made.") }, into: &storage, asTypeAt: &wrongType)
   }
 
   private static func wrap(_ generator: UnsafeMutablePointer<Generator>) {

@@ -5,7 +5,7 @@ import XCTest
 
 /// Gives each XCTest test its timeline.
 final class XCTestObserver: NSObject, XCTestObservation {
-  nonisolated(unsafe) private static let shared: XCTestObserver = XCTestObserver()
+  nonisolated(unsafe) private static let shared = XCTestObserver()
 
   /// The running test's waiter.
   fileprivate static let waiter: Locked<ReleaseWaiter> = Locked(.shared)
@@ -110,7 +110,7 @@ extension XCTestCase {
     }
   }
 
-  /// Keeps `navviz record --back-out` away from the running test, as for one that checks what is freed or shown. Call it
-  /// in `setUp`, or first in a test.
+  /// Keeps `navviz record --back-out` away from the running test, as for one that checks what is freed or shown. Call
+  /// it in `setUp`, or first in a test.
   public func skipBackOut() { Attribution.serial.withLock { $0 }?.setBacksOut(false) }
 }

@@ -21,7 +21,7 @@ struct BackOut {
     timeline.enter(.backOut)
     for window in windows {
       // The driver shows a window that was never shown.
-      let user: NavigationDriver = NavigationDriver(window: window)
+      let user = NavigationDriver(window: window)
       if window.isHidden {
         timeline.add(.note("--back-out skipped a window that the app had hidden."))
       } else {

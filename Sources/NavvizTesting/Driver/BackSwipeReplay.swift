@@ -18,8 +18,8 @@ final class BackSwipeReplay: NSObject, UINavigationControllerDelegate, StandInNa
 
   private weak var stack: UINavigationController?
   private let isCancelled: Bool
-  private let animator: BackSwipeAnimator = BackSwipeAnimator()
-  private let interaction: UIPercentDrivenInteractiveTransition = UIPercentDrivenInteractiveTransition()
+  private let animator = BackSwipeAnimator()
+  private let interaction = UIPercentDrivenInteractiveTransition()
   private var isInteractive: Bool = false
 
   init(stack: UINavigationController, cancelled: Bool) {
@@ -55,7 +55,7 @@ final class BackSwipeReplay: NSObject, UINavigationControllerDelegate, StandInNa
 
   private func end(didPop: Bool) async {
     // A percent-driven transition that is finished before its animation has started never completes.
-    let deadline: Date = Date() + Self.startLimit
+    let deadline = Date() + Self.startLimit
     while !animator.hasStarted, stack?.transitionCoordinator != nil, Date() < deadline { await nextTurn() }
     restoreDelegate()
     poppedWithoutInteraction = didPop && !isInteractive

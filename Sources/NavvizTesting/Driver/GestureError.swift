@@ -5,17 +5,17 @@ public struct GestureError: Error, Equatable, CustomStringConvertible {
     private let name: String
 
     /// The window is empty, or the control or screen is not there.
-    public static let notFound: Reason = Reason(name: "notFound")
+    public static let notFound = Reason(name: "notFound")
     /// The screen is a root, or its back button is hidden or replaced.
-    public static let noBackButton: Reason = Reason(name: "noBackButton")
+    public static let noBackButton = Reason(name: "noBackButton")
     /// The swipe is turned off, or the control is disabled.
-    public static let disabled: Reason = Reason(name: "disabled")
+    public static let disabled = Reason(name: "disabled")
     /// The sheet refused to be dismissed, or the modal is no sheet.
-    public static let notDismissible: Reason = Reason(name: "notDismissible")
+    public static let notDismissible = Reason(name: "notDismissible")
     /// A modal covers the control.
-    public static let covered: Reason = Reason(name: "covered")
+    public static let covered = Reason(name: "covered")
     /// The gesture cannot be made on this platform.
-    public static let unsupported: Reason = Reason(name: "unsupported")
+    public static let unsupported = Reason(name: "unsupported")
   }
 
   /// What stood in the way.

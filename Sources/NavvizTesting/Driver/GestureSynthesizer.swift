@@ -12,7 +12,7 @@ enum GestureSynthesizer {
       simulator.swipeBack(stack, cancelled)
       return nil
     }
-    let replay: BackSwipeReplay = BackSwipeReplay(stack: stack, cancelled: cancelled)
+    let replay = BackSwipeReplay(stack: stack, cancelled: cancelled)
     replay.start()
     return replay
   }

@@ -38,7 +38,7 @@ public final class NavigationDriver {
   private let root: AnyObject?
   /// The window or the root, for `deinit`, which cannot read the root itself.
   private let appIdentity: ObjectIdentifier
-  private let timeline: DriverTimeline = DriverTimeline()
+  private let timeline = DriverTimeline()
 
   /// Creates a driver for a window. On UIKit it also gives the window a scene, and shows it if it was never shown.
   public init(window: UIWindow) {

@@ -31,7 +31,7 @@ enum TestWindows {
     let detached: [DetachedWindow] = autoreleasepool {
       timelines.flatMap(\.windows).filter(mayBeKeptByScene).map(DetachedWindow.init)
     }
-    let deadline: Date = Date() + releaseLimit
+    let deadline = Date() + releaseLimit
     // At least two turns, however busy the main thread is.
     var turnCount: Int = 0
     while detached.contains(where: \.isAlive), turnCount < 2 || Date() < deadline {

@@ -44,7 +44,7 @@ struct LateLeaks: Sendable {
   }
 
   static func waitForAll() {
-    let deadline: Date = Date() + Recorder.shared.configuration.grace + 5
+    let deadline = Date() + Recorder.shared.configuration.grace + 5
     while backgroundCount.withLock({ $0 ?? 0 }) != 0, Date() < deadline {
       // A request may need the main thread to end.
       if !RunLoop.current.run(mode: .default, before: Date() + 0.005) { Thread.sleep(forTimeInterval: 0.005) }

@@ -5,7 +5,8 @@ import XCTest
 
 /// Waits beside a live app for what is overdue, searches for the holders of what stays, and has that judged.
 ///
-/// It waits once for each bug. When an object stays for a whole grace period, later ones with its fingerprint need none.
+/// It waits once for each bug. When an object stays for a whole grace period, later ones with its fingerprint need
+/// none.
 @MainActor
 final class ReleaseWaiter {
   /// Serves the tests of the process that do not fail in place. A test that does has a waiter of its own, since a wrong

@@ -1,7 +1,8 @@
 import NavvizRecorder
 import PortableUIKit
 
-/// One run of an explorer's app, in a window of its own or as a router with none. The app lives for as long as the session does.
+/// One run of an explorer's app, in a window of its own or as a router with none. The app lives for as long as the
+/// session does.
 @MainActor
 public final class NavigationSession {
   /// Makes gestures in the app.
@@ -16,7 +17,7 @@ public final class NavigationSession {
   init(build: (UIWindow) -> AnyObject, actions: [NavigationAction]) {
     let window = UIWindow(frame: UIScreen.main.bounds)
     // The driver gives the window the host's scene, so the app is built in a window that can present.
-    let windowDriver: NavigationDriver = NavigationDriver(window: window)
+    let windowDriver = NavigationDriver(window: window)
     app = build(window)
     self.actions = actions
     let isRouter: Bool = window.rootViewController == nil && Recorder.shared.isOrHoldsRouter(app)

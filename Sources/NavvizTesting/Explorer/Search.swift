@@ -20,7 +20,7 @@ final class Search {
     /// The states at the end of the plan's path and after its move, if the run got that far.
     var start: NavigationState?
     var end: NavigationState?
-    var record: TestRecord = TestRecord(name: "")
+    var record = TestRecord(name: "")
     var verdict: Verdict?
   }
 

@@ -1,4 +1,5 @@
-/// Something that navviz's verdicts rest on and that no API promises. Each recorded process tries it on planted objects.
+/// Something that navviz's verdicts rest on and that no API promises. Each recorded process tries it on planted
+/// objects.
 package enum Mechanism: String, CaseIterable, Sendable {
   // These are tried as recording starts.
   case memory, counts, fields, closures, callStacks, lines, swizzles, discovery, accesses, trait

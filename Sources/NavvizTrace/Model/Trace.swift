@@ -72,7 +72,7 @@ package struct TestRecord: Equatable, Sendable {
   package var steps: [Step]
   /// The app's frames that led to the steps, innermost first.
   package var stacks: [[StackFrame]] = []
-  package var source: SourceFacts = SourceFacts()
+  package var source = SourceFacts()
   /// What the recorder could not do, in words.
   package var notes: [String]
 

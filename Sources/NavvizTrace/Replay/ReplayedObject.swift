@@ -16,7 +16,7 @@ package final class ReplayedObject: Hashable {
   /// Why its class counts as a coordinator. Nil if the app has stated that.
   package internal(set) var discoveryReason: String?
 
-  package internal(set) var contents: ContainerState = ContainerState()
+  package internal(set) var contents = ContainerState()
   package internal(set) var children: [ReplayedObject] = []
   /// The last of the children that are displayed.
   package internal(set) var displayedChild: ReplayedObject?

@@ -61,8 +61,8 @@ package struct Journal: Sendable {
     tornLine = try Self.read(data) { apply($0, to: $1) }
   }
 
-  /// Passes each entry in some lines of a journal to `body`, with its test's number. Returns the number of the first line
-  /// that cannot be read, at which it stops.
+  /// Passes each entry in some lines of a journal to `body`, with its test's number. Returns the number of the first
+  /// line that cannot be read, at which it stops.
   package static func read(_ data: Data, _ body: (JournalEntry, _ test: Int) -> Void) throws(TraceError) -> Int? {
     let lines: [Data] = data.split(separator: UInt8(ascii: "\n"))
     for start in stride(from: 0, to: lines.count, by: batchSize) {

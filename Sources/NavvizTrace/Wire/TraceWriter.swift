@@ -28,7 +28,7 @@ package struct TraceWriter {
   }
 
   static func text(of frames: [StackFrame]) -> String {
-    var writer: TraceWriter = TraceWriter()
+    var writer = TraceWriter()
     for frame in frames {
       writer.text += (writer.text.isEmpty ? "" : ",") + "{\"function\":" + JSONString.quoted(frame.function)
       writer.add(frame.site, frame.address)

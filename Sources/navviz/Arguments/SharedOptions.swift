@@ -4,23 +4,23 @@ import NavvizExport
 import NavvizTrace
 
 extension Option {
-  static let ignore: Option = Option(
+  static let ignore = Option(
     name: "--ignore", value: "FILE",
     help: "Leave out the findings that FILE lists. The default is the nearest \(IgnoreList.defaultFileName).")
 
-  static let reportFormat: Option = Option(
+  static let reportFormat = Option(
     name: "--format", value: "F", choices: ReportFormat.allCases.map(\.rawValue), help: "The report's format.")
 
-  static let test: Option = Option(
+  static let test = Option(
     name: "--test", value: "NAME", help: "Only the test called NAME, or else those whose name contains it.")
 
-  static let svg: Option = Option(
+  static let svg = Option(
     name: "--svg", value: "TESTS", choices: Site.Selection.allCases.map(\.rawValue),
     help: "Which tests get pictures. The default is all. `navviz render` can draw the others later.")
 
-  static let load: Option = Option(
+  static let load = Option(
     name: "--load", value: "LIBRARY", help: "Load the product NavvizLoader into an app that does not link navviz.")
-  static let noSource: Option = Option(name: "--no-source", help: "Show no source code, and copy none into the viewer.")
+  static let noSource = Option(name: "--no-source", help: "Show no source code, and copy none into the viewer.")
 
   static func output(_ help: String) -> Option { Option(name: "--output", short: "-o", value: "DIR", help: help) }
 }

@@ -1,7 +1,7 @@
 import NavvizExport
 
 extension Command {
-  static let check: Command = Command(
+  static let check = Command(
     name: "check", summary: "Report the leaks in a trace.", operands: "[TRACE]", operandCount: 0...1,
     options: [.reportFormat, .noSource, .ignore],
     details: """

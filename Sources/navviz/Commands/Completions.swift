@@ -1,5 +1,5 @@
 extension Command {
-  static let completions: Command = Command(
+  static let completions = Command(
     name: "completions", summary: "Print a completion script for bash, zsh or fish.", operands: "SHELL",
     operandCount: 1...1,
     details: """

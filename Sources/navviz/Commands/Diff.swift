@@ -2,7 +2,7 @@ import NavvizAnalysis
 import NavvizExport
 
 extension Command {
-  static let diff: Command = Command(
+  static let diff = Command(
     name: "diff", summary: "Report what leaks in one build that did not in another.", operands: "OLD NEW",
     operandCount: 2...2,
     options: [

@@ -1,7 +1,7 @@
 import Foundation
 
 extension Command {
-  static let doctor: Command = Command(
+  static let doctor = Command(
     name: "doctor", summary: "Check that navviz works here, and say what does not.", operands: "[-- COMMAND…]",
     operandCount: 0...Int.max, wrapsProgram: true, options: [.load],
     details: """

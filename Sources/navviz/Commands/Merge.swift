@@ -3,7 +3,7 @@ import NavvizExport
 import NavvizTrace
 
 extension Command {
-  static let merge: Command = Command(
+  static let merge = Command(
     name: "merge", summary: "Join the traces of a suite that ran in shards.", operands: "TRACE…",
     operandCount: 1...Int.max,
     options: [.output("Where to write the joined recording. It is required."), .svg, .noSource, .ignore],

@@ -2,7 +2,7 @@ import Foundation
 import NavvizExport
 
 extension Command {
-  static let open: Command = Command(
+  static let open = Command(
     name: "open", summary: "Open the viewer in a browser.", operands: "[DIR]", operandCount: 0...1,
     details: """
       DIR is a folder that record, render, merge or diff wrote. The default is

@@ -4,7 +4,7 @@ import NavvizExport
 import NavvizTrace
 
 extension Command {
-  static let record: Command = Command(
+  static let record = Command(
     name: "record", summary: "Run tests or an app, and record their navigation.", operands: "-- COMMAND…",
     operandCount: 1...Int.max,
     wrapsProgram: true,
@@ -24,21 +24,21 @@ extension Command {
 }
 
 private struct Recording {
-  static let coordinators: Option = Option(
+  static let coordinators = Option(
     name: "--coordinators", value: "PATTERN",
     help:
       "Also count the classes whose name, superclass or protocol matches, as in '*Wireframe'. A pattern that starts "
       + "with ! excludes. It can be repeated, and a later pattern wins.")
-  static let noHeap: Option = Option(
+  static let noHeap = Option(
     name: "--no-heap", help: "Record from the hooks alone, and read no object's memory.")
-  static let backOut: Option = Option(
+  static let backOut = Option(
     name: "--back-out", help: "When a test's body ends, leave what it left open as a person would, and judge that too.")
-  static let grace: Option = Option(
+  static let grace = Option(
     name: "--grace", value: "SECONDS",
     help: "How long an object that has outlived its screens gets to go by itself. The default is 2.")
-  static let live: Option = Option(
+  static let live = Option(
     name: "--live", help: "Print each finding as it is made, and have the viewer follow the run.")
-  static let failOnLeak: Option = Option(
+  static let failOnLeak = Option(
     name: "--fail-on-leak", help: "Exit with 1 if there are findings, and with 2 if a suspect could not be judged.")
 
   private let invocation: Invocation

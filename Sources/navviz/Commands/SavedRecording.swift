@@ -29,13 +29,15 @@ struct SavedRecording {
 
   /// Prints the findings, and then draws the tests that were selected, or else all.
   func present(drawing selection: Site.Selection?) throws {
-    var outcome: Outcome = Outcome(report)
+    var outcome = Outcome(report)
     outcome.source = source
     if selection != Site.Selection.none { outcome.snapshot = { folder.file(Site.snapshotPath(test: $0, step: $1)) } }
     Cleanup.say("interrupted while drawing. \(whatIsKept)")
     defer { Cleanup.say(nil) }
     try Console.write(outcome.formatted(as: .text, style: Console.style))
-    let pictureCount: Int = report.verdicts.flatMap { Site.standardRanges(of: $0, in: report) }.reduce(0) { $0 + $1.count }
+    let pictureCount: Int = report.verdicts.flatMap { Site.standardRanges(of: $0, in: report) }.reduce(0) {
+      $0 + $1.count
+    }
     if selection == nil, pictureCount >= Self.largeRunStepCount {
       try Console.say("Drawing \(pictureCount) pictures. Pass --svg leaks to draw only the tests that leak.")
     }

@@ -2,11 +2,11 @@ import NavvizAnalysis
 import NavvizExport
 
 extension Command {
-  private static let step: Option = Option(
+  private static let step = Option(
     name: "--step", value: "N",
     help: "Show the tree and stacks at step N, and not at the first leak or the last settled step.")
 
-  static let show: Command = Command(
+  static let show = Command(
     name: "show", summary: "Print a test's timeline, coordinator tree and stacks.", operands: "[TRACE]",
     operandCount: 0...1,
     options: [.test, step, .ignore],

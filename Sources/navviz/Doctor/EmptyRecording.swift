@@ -49,7 +49,7 @@ enum EmptyRecording {
   }
 
   private static func file(_ path: String, containsAnyOf words: [String]) -> Bool {
-    let url: URL = URL(fileURLWithPath: path).resolvingSymlinksInPath()
+    let url = URL(fileURLWithPath: path).resolvingSymlinksInPath()
     guard Files.isRegularFile(url.path), let data = try? Data(contentsOf: url, options: .alwaysMapped) else {
       return false
     }

@@ -3,7 +3,8 @@ import NavvizAnalysis
 import NavvizExport
 import NavvizTrace
 
-/// Follows a command's journals on a thread of its own, prints each finding as it is made, and keeps the viewer current.
+/// Follows a command's journals on a thread of its own, prints each finding as it is made, and keeps the viewer
+/// current.
 ///
 /// The main thread uses it only while that thread does not run.
 final class LiveView: @unchecked Sendable {

@@ -5,7 +5,7 @@ import Foundation
 /// The work is done on a thread of its own, since a handler may do next to nothing and the main thread may be inside
 /// Graphviz. A dispatch source cannot serve: on Linux it installs a handler once, which `Subprocess` would replace.
 enum Cleanup {
-  private static let lock: NSRecursiveLock = NSRecursiveLock()
+  private static let lock = NSRecursiveLock()
   // Guarded by the lock.
   nonisolated(unsafe) private static var folders: Set<String> = []
   nonisolated(unsafe) private static var message: String?

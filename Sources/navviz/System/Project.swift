@@ -95,7 +95,7 @@ enum Project {
 
   /// The real path of a file, or nil if that is outside the project, as through a symbolic link.
   private static func resolve(_ path: String) -> String? {
-    let file: URL = URL(fileURLWithPath: path).standardizedFileURL.resolvingSymlinksInPath()
+    let file = URL(fileURLWithPath: path).standardizedFileURL.resolvingSymlinksInPath()
     return file.pathComponents.starts(with: root.pathComponents) ? file.path : nil
   }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Prints navviz's costs, each as a ratio to its yardstick in the same run.
-# Arguments choose among: routing large judging state record discovery growth running
-# holders render check scaling flowmap explorer.
+# Arguments choose among: routing large million judging state record discovery growth running
+# holders render check scaling flowmap explorer build.
 set -euo pipefail
 cd "$(dirname "$0")/../../.."
 .ci/install-packages libgraphviz-dev graphviz fonts-liberation chromium nodejs
@@ -40,13 +40,13 @@ sed 's/navviz_current_sink() != nil/false/' $hooks > $work/unhooked/$hooks
 } > Tests/EndToEnd/Benchmarks/Workload/Tests/Workload/Generated.swift
 
 {
-  swift build -c release --package-path $work/unhooked
-  swift build -c release --product navviz
+  swift build --build-system native -c release --package-path $work/unhooked
+  swift build --build-system native -c release --product navviz
   for product in RoutingBenchmark Benchmarks; do
-    swift build -c release --package-path Tests/EndToEnd --scratch-path .build --product $product
+    swift build --build-system native -c release --package-path Tests/EndToEnd --scratch-path .build --product $product
   done
-  swift build --package-path Tests/EndToEnd/Shapes --scratch-path .build/shapes-debug --product HolderShapes
-  swift build --package-path Tests/EndToEnd/Apps --scratch-path .build --product LinkedApp
-  swift build --build-tests --package-path Tests/EndToEnd/Benchmarks/Workload
+  swift build --build-system native --package-path Tests/EndToEnd/Shapes --scratch-path .build/shapes-debug --product HolderShapes
+  swift build --build-system native --package-path Tests/EndToEnd/Apps --scratch-path .build --product LinkedApp
+  swift build --build-system native --build-tests --package-path Tests/EndToEnd/Benchmarks/Workload
 } >&2
 .build/release/Benchmarks "$@"

@@ -7,7 +7,7 @@ let alias: SwiftSetting = .unsafeFlags(["-module-alias", "UIKit=HeadlessUIKit"],
 
 let libraries: [String] = ["Signals", "RxStandIn", "CombineStandIn", "Frameworks"]
 
-let package: Package = Package(
+let package = Package(
   name: "Cases",
   platforms: [.macOS(.v13)],
   dependencies: [.package(name: "navviz", path: "../../..")],

@@ -27,7 +27,10 @@ actor BuildLane {
 
 /// The options that put a package's build in the checkout's `.build`. The `swift test` that runs these tests holds that
 /// folder's lock, but has finished building.
-let sharedBuild = ["--scratch-path", repository.appendingPathComponent(".build").path, "--ignore-lock"]
+let sharedBuild = ["--scratch-path", repository.appendingPathComponent(".build").path, "--ignore-lock"] + nativeBuild
+
+/// The build system that makes one test program for a package. Swift 6.4 defaults to another.
+let nativeBuild = ["--build-system", "native"]
 
 /// Runs a command that must succeed.
 @discardableResult

@@ -51,7 +51,7 @@ let standIns = repository.appendingPathComponent("Tests/EndToEnd/StandIns").path
     let doctor = try await scratch.navviz("doctor", "--", then: command)
     #expect(doctor.status == 0 && doctor.text.contains("Every check that was tried passed."), "\(doctor)")
     for mechanism in Self.faults.compactMap(Mechanism.init) {
-      #expect(doctor.text.contains(try Regex("ok +\(mechanism.rawValue):")), "\(doctor)")
+      #expect(try doctor.text.contains(Regex("ok +\(mechanism.rawValue):")), "\(doctor)")
     }
     for secret in ["Mechanisms", "Cases", repository.path, scratch.url.path] { #expect(!doctor.text.contains(secret)) }
   }
@@ -76,7 +76,7 @@ let standIns = repository.appendingPathComponent("Tests/EndToEnd/StandIns").path
     #expect(Set(Self.leaks.keys).subtracting(accountedFor) == [], "\(output)")
 
     let doctor = try await scratch.navviz("doctor", "--", then: command, environment: environment)
-    #expect(doctor.status == 2 && doctor.text.contains(try Regex("FAILED +\(mechanism.rawValue):")), "\(doctor)")
+    #expect(try doctor.status == 2 && doctor.text.contains(Regex("FAILED +\(mechanism.rawValue):")), "\(doctor)")
   }
 
   @Test func aLeakThatABrokenMechanismHidesIsNotFixed() async throws {
@@ -91,7 +91,7 @@ let standIns = repository.appendingPathComponent("Tests/EndToEnd/StandIns").path
     let causes: [(command: [String], words: String)] = [
       (["true"], "The recorder is not linked"),
       (["env", "-i"] + tests, "variables did not arrive"),
-      (try await Cases.own.testing("noTestHasThisName") , "no test navigated"),
+      (try await Cases.own.testing("noTestHasThisName"), "no test navigated"),
     ]
     for (command, words) in causes {
       let doctor = try await scratch.navviz("doctor", "--", "sh", "-c", #""$@"; true"#, "sh", then: command)

@@ -9,7 +9,7 @@ import Testing
     let path = repository.appendingPathComponent(".build/shapes-\(folder ?? configuration)").path
     _ = try await BuildLane.separate.run("\(name), \(folder ?? configuration)") {
       try await require(
-        ["swift", "build", "-c", configuration, "--scratch-path", path, "--product", name] + flags,
+        ["swift", "build", "-c", configuration, "--scratch-path", path, "--product", name] + nativeBuild + flags,
         in: repository.appendingPathComponent("Tests/EndToEnd/Shapes"))
     }
     return "\(path)/\(configuration)/\(name)"

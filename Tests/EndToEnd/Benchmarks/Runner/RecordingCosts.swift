@@ -13,7 +13,7 @@ private func largeApp(models: Int, tests: Int = 20) -> String {
 
 func largeApp() {
   compareWithBareRun(
-    "an app of 50 services, 200 views a screen and 10,000 models", largeApp(models: 10_000), atMost: 2.5)
+    "an app of 50 services, 200 views a screen and 10,000 models", largeApp(models: 10_000), atMost: 1.8)
 
   func withoutMakingModels(_ models: Int) -> Cost {
     var cost = record(largeApp(models: models), to: "record").inCPU
@@ -24,6 +24,34 @@ func largeApp() {
   report(
     "The same with 100,000 models, against none", costs[0].seconds / costs[1].seconds, atMost: 1.2,
     detail: "\(times(costs[0], costs[1])) of CPU")
+}
+
+func largeHeap() {
+  let command = "env SERVICES=50 MODELS=1000000 CASES=1 \(runner) --filter oneLeak"
+  compareWithBareRun("an app of a million objects with one leak", command, atMost: 3)
+}
+
+/// Builds the tests of a package of one test from nothing, with NavvizTestKit and without it.
+func cleanBuild() {
+  func cost(dependencies: String) -> Cost {
+    let folder = "\(work)/clean"
+    let manifest = """
+      // swift-tools-version: 6.3
+      import PackageDescription
+      let package = Package(
+        name: "Clean", platforms: [.macOS(.v13)], dependencies: [.package(name: "navviz", path: "../../..")],
+        targets: [.testTarget(name: "Tests", dependencies: [\(dependencies)], path: "Tests")])
+      """
+    return fresh(
+      "rm -rf \(folder); mkdir -p \(folder)/Tests; cd \(folder); echo '\(manifest)' > Package.swift; "
+        + "echo 'import Testing; @Test func passes() {}' > Tests/Tests.swift",
+      "swift build --build-system native --build-tests --package-path \(folder)"
+    ).inCPU
+  }
+  let (with, without) = (
+    cost(dependencies: #".product(name: "NavvizTestKit", package: "navviz")"#), cost(dependencies: "")
+  )
+  print("\nA clean build of one test, with NavvizTestKit and without: \(times(with, without)) of CPU")
 }
 
 func judging() {
@@ -64,7 +92,7 @@ func stateRouters() {
 func recording() {
   for (framework, filter, tests) in [("XCTest", "ManyTests", 0), ("Swift Testing", "opensAndLeaves", 200)] {
     let command =
-      "\(workload(tests: tests, rounds: 3)) swift test --skip-build --package-path \(package) --filter \(filter)"
+      "\(workload(tests: tests, rounds: 3)) swift test --build-system native --skip-build --package-path \(package) --filter \(filter)"
     let costs = alternate(times: 7, { record(command, to: "record") }, { run(command) })
     report(
       "`record --svg none` on 200 \(framework) tests that only navigate, against `swift test`",
@@ -72,9 +100,8 @@ func recording() {
       detail: "\(times(costs[0], costs[1])) of wall time, \(stepCount(costs[0]))")
   }
   let classes = "\(workload(tests: 0, rounds: 3)) \(testBinary) Workload.ManyTests"
-  // The targets are the ratios of the first release.
-  compareWithBareRun("200 XCTest tests that only navigate", classes, atMost: 2.6)
-  compareWithBareRun("200 such Swift Testing tests", "\(workload(tests: 200, rounds: 3)) \(runner)", atMost: 4)
+  compareWithBareRun("200 XCTest tests that only navigate", classes, atMost: 2.5)
+  compareWithBareRun("200 such Swift Testing tests", "\(workload(tests: 200, rounds: 3)) \(runner)", atMost: 3.5)
 }
 
 func growth() {

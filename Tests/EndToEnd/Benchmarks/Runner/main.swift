@@ -13,12 +13,13 @@ if arguments.first == "--play", let path = arguments.last {
 
 print("| Work | Ratio | Target | Result | Measured |\n|---|---|---|---|---|")
 let benchmarks: KeyValuePairs<String, () -> Void> = [
-  "routing": routing, "large": largeApp, "judging": judging, "state": stateRouters, "record": recording,
+  "routing": routing, "large": largeApp, "million": largeHeap, "judging": judging, "state": stateRouters,
+  "record": recording,
   "discovery": discovery, "growth": growth, "running": runningApp,
   "holders": outsideHolders,
   "render": rendering, "check": checking,
   "scaling": scaling,
   "flowmap": drawingFlowMap,
-  "explorer": exploring,
+  "explorer": exploring, "build": cleanBuild,
 ]
 for (name, benchmark) in benchmarks where arguments.isEmpty || arguments.contains(name) { benchmark() }

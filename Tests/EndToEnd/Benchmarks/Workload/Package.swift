@@ -1,7 +1,7 @@
 // swift-tools-version: 6.3
 import PackageDescription
 
-let package: Package = Package(
+let package = Package(
   name: "Workload",
   platforms: [.macOS(.v14)],
   dependencies: [.package(name: "navviz", path: "../../../.."), .package(path: "../../../../samples/SwiftUIShop")],

@@ -19,7 +19,7 @@ final class WalkthroughScreen: ReportingScreen {}
 
 @MainActor
 final class AuthCoordinator {
-  private let stack: BackReportingNavigationController = BackReportingNavigationController()
+  private let stack = BackReportingNavigationController()
   private var walkthrough: WalkthroughCoordinator?
 
   init(window: UIWindow) {

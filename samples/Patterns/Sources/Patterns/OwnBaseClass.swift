@@ -16,7 +16,7 @@ class Flow {
 
 @MainActor
 final class Navigator: NSObject, UINavigationControllerDelegate {
-  let stack: UINavigationController = UINavigationController()
+  let stack = UINavigationController()
   private var onPop: [UIViewController: () -> Void] = [:]
 
   override init() {
@@ -62,7 +62,7 @@ final class FeedCoordinator: Flow {
 }
 
 final class SettingsCoordinator: Flow {
-  private let screen: SettingsScreen = SettingsScreen()
+  private let screen = SettingsScreen()
 
   func start(onFinish: @escaping () -> Void) {
     #if USUAL_BUG

@@ -46,7 +46,7 @@ final class HomeCoordinator: Coordinator {
 }
 
 final class StoreCoordinator: Coordinator {
-  private let screen: StoreScreen = StoreScreen()
+  private let screen = StoreScreen()
 
   override func toPresentable() -> UIViewController { screen }
 

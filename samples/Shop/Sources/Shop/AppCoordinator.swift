@@ -29,7 +29,7 @@ final class AppCoordinator: Coordinator {
 
 /// Has no screen of its own, only a child for each tab. It completes when the user logs out.
 final class TabsCoordinator: Coordinator {
-  private let tabs: UITabBarController = UITabBarController()
+  private let tabs = UITabBarController()
 
   override func toPresentable() -> UIViewController { tabs }
 

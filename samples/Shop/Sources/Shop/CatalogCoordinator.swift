@@ -34,7 +34,7 @@ final class CatalogCoordinator: Coordinator {
 
 /// A pushed flow, which shares its parent's router and can push another of its kind.
 final class ProfileCoordinator: Coordinator {
-  private let screen: ProfileScreen = ProfileScreen()
+  private let screen = ProfileScreen()
 
   override func toPresentable() -> UIViewController { screen }
 

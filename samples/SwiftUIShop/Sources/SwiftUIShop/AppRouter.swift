@@ -7,8 +7,8 @@ final class AppRouter {
   enum Tab: CaseIterable { case catalog, cart }
 
   var tab: Tab = .catalog
-  let catalog: CatalogRouter = CatalogRouter()
-  let cart: CartRouter = CartRouter()
+  let catalog = CatalogRouter()
+  let cart = CartRouter()
 
   init() {
     Navviz.track(coordinator: self, showing: [.tabs(\.tab) { app, tab in app.router(of: tab) }])

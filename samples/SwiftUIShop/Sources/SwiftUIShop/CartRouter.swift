@@ -10,7 +10,7 @@ final class CartRouter {
   }
 
   func checkOut() {
-    let flow: CheckoutRouter = CheckoutRouter()
+    let flow = CheckoutRouter()
     flow.onFinish = { [weak self] in self?.checkout = nil }
     checkout = flow
   }

@@ -29,7 +29,7 @@ final class CatalogRouter {
   func showProduct(id: Int) { path.append(.product(id: id)) }
 
   func showSeller() {
-    let seller: SellerModel = SellerModel()
+    let seller = SellerModel()
     sellers.append(seller)
     path.append(.seller(seller))
   }

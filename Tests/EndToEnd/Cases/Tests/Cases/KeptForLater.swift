@@ -7,7 +7,7 @@ import Testing
 struct KeptForLater {
   @Test func dataSourceKeepsAFixedListOfPages() async {
     let app: App = await App()
-    let pager: FixedPager = FixedPager(pages: [DetailScreen(), DetailScreen()])
+    let pager = FixedPager(pages: [DetailScreen(), DetailScreen()])
     await turnThePage(of: pager, in: app)
     #expect(pager.pages[0].parent == nil)
   }
@@ -15,8 +15,8 @@ struct KeptForLater {
   @Test func eachPageHasAFlow() async {
     let app: App = await App()
     let pages: [UIViewController] = (0..<2).map { _ in
-      let child: Child = Child(router: app.parent.router)
-      let page: DetailScreen = DetailScreen()
+      let child = Child(router: app.parent.router)
+      let page = DetailScreen()
       child.screen = page
       page.weakDelegate = child
       app.parent.addChild(child)
@@ -39,7 +39,7 @@ struct KeptForLater {
   }
 
   private func turnThePage(of pager: FixedPager, in app: App) async {
-    let controller: UIPageViewController = UIPageViewController(
+    let controller = UIPageViewController(
       transitionStyle: .scroll, navigationOrientation: .horizontal)
     app.parent.kept = pager
     controller.dataSource = pager

@@ -14,9 +14,9 @@ final class LongLivedWindows: XCTestCase {
     var window: UIWindow? = LongLivedWindows.hostWindow
   }
 
-  private static let hostWindow: WatchedWindow = WatchedWindow()
-  private static let host: HostDelegate = HostDelegate()
-  private static let sharedWindow: UIWindow = UIWindow()
+  private static let hostWindow = WatchedWindow()
+  private static let host = HostDelegate()
+  private static let sharedWindow = UIWindow()
   private static var sharedScene: UIWindowScene?
 
   func testFirstShowsBoth() async {

@@ -34,8 +34,8 @@ struct Windows {
 
   /// No driver and no `makeKeyAndVisible()`: only `--back-out` shows this window, and only its exit reveals the bug.
   @Test(arguments: [false, true]) func windowIsNeverShown(mended: Bool) {
-    let window: UIWindow = UIWindow()
-    let parent: Parent = Parent(router: Router())
+    let window = UIWindow()
+    let parent = Parent(router: Router())
     parent.router.setRootModule(HomeScreen())
     window.rootViewController = parent.router.navigationController
     parent.push(removesChild: mended)
@@ -54,10 +54,10 @@ struct Windows {
 
   @Test func overlayIsShownAndThenHidden() async {
     let app: App = await App()
-    let overlay: UIWindow = UIWindow()
+    let overlay = UIWindow()
     overlay.windowScene = app.user.window.windowScene
     app.parent.addChild(Child(router: Router()))
-    let screen: DetailScreen = DetailScreen()
+    let screen = DetailScreen()
     screen.weakDelegate = app.parent.childCoordinators.last
     overlay.rootViewController = screen
     overlay.makeKeyAndVisible()
@@ -71,8 +71,8 @@ struct Windows {
   /// Each run of the explorer has a window of its own, which must present, hide no cycle and not outlive the run.
   @Test func explorerLetsGoOfItsWindows() async {
     var isWindowAlive: [() -> Bool] = []
-    let openSheet: NavigationAction = NavigationAction("Open", on: HomeScreen.self) { $0.onDone?() }
-    let explorer: NavigationExplorer = NavigationExplorer(actions: [openSheet]) { window in
+    let openSheet = NavigationAction("Open", on: HomeScreen.self) { $0.onDone?() }
+    let explorer = NavigationExplorer(actions: [openSheet]) { window in
       isWindowAlive.append { [weak window] in window != nil }
       return Self.startAppWithCycle(in: window)
     }
@@ -96,10 +96,10 @@ struct Windows {
 
   @Test(arguments: [false, true]) func cleanUpInWillDismiss(mended: Bool) async throws {
     let app: App = await App()
-    let watcher: SheetWatcher = SheetWatcher(waitsForDidDismiss: mended) { [weak parent = app.parent] in
+    let watcher = SheetWatcher(waitsForDidDismiss: mended) { [weak parent = app.parent] in
       parent?.childCoordinators = []
     }
-    let sheet: DetailScreen = DetailScreen()
+    let sheet = DetailScreen()
     app.parent.kept = watcher
     app.parent.addChild(Child(router: app.parent.router))
     sheet.weakDelegate = app.parent.childCoordinators.last
@@ -110,8 +110,8 @@ struct Windows {
   }
 
   private static func startAppWithCycle(in window: UIWindow) -> Parent {
-    let parent: Parent = Parent(router: Router())
-    let home: HomeScreen = HomeScreen()
+    let parent = Parent(router: Router())
+    let home = HomeScreen()
     home.strongDelegate = parent
     home.onDone = { [weak home] in home?.present(DetailScreen(), animated: true) }
     parent.router.setRootModule(home)
@@ -120,8 +120,8 @@ struct Windows {
   }
 
   private func embedFlow(of parent: Parent, in host: UIViewController) {
-    let child: Child = Child(router: parent.router)
-    let panel: DetailScreen = DetailScreen()
+    let child = Child(router: parent.router)
+    let panel = DetailScreen()
     parent.addChild(child)
     panel.weakDelegate = child
     host.addChild(panel)

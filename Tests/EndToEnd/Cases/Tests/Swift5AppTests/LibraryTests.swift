@@ -7,16 +7,16 @@ import UIKit
 
 @MainActor @Suite(.navviz)
 struct LibraryTests {
-  private let delegate: SceneDelegate = SceneDelegate()
+  private let delegate = SceneDelegate()
 
   @Test func readsABookFoundBySearch() async throws {
-    let scene: UIWindowScene = UIWindowScene(connecting: delegate)
-    let user: NavigationDriver = NavigationDriver(window: try #require(scene.keyWindow))
+    let scene = UIWindowScene(connecting: delegate)
+    let user = NavigationDriver(window: try #require(scene.keyWindow))
     await user.settle()
     let list: BookListViewController = try #require(delegate.coordinator?.list)
     list.navigationItem.searchController?.isActive = true
     list.navigationItem.searchController?.searchBar.text = "Mid"
-    let firstRow: IndexPath = IndexPath(row: 0, section: 0)
+    let firstRow = IndexPath(row: 0, section: 0)
     #expect(list.tableView.cellForRow(at: firstRow) is BookCell)
 
     list.tableView(list.tableView, didSelectRowAt: firstRow)
@@ -39,8 +39,8 @@ struct LibraryTests {
 
   private func openSettingsByLink() async throws -> NavigationDriver {
     let link: URL = try #require(URL(string: "library://settings"))
-    let scene: UIWindowScene = UIWindowScene(connecting: delegate, options: UIScene.ConnectionOptions(urls: [link]))
-    let user: NavigationDriver = NavigationDriver(window: try #require(scene.keyWindow))
+    let scene = UIWindowScene(connecting: delegate, options: UIScene.ConnectionOptions(urls: [link]))
+    let user = NavigationDriver(window: try #require(scene.keyWindow))
     await user.settle()
     return user
   }

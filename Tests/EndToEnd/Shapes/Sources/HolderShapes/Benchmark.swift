@@ -23,7 +23,7 @@ func runBenchmark() -> Bool {
   let start: ContinuousClock.Instant = .now
   let startOfWork: clock_t = clock()
   let found: [UInt: OutsideHolding] = HeapReader().outsideHolders(of: targets) { _ in false }
-  let work: Double = Double(clock() - startOfWork) / 1_000_000
+  let work = Double(clock() - startOfWork) / 1_000_000
   let seconds: Double = (.now - start) / .seconds(1)
   let blocks: Int = HeapReader.countHeapBlocks() ?? 0
   print(String(format: "%ld blocks searched in %.2f s, %.2f s of CPU", blocks, seconds, work))
@@ -33,7 +33,7 @@ func runBenchmark() -> Bool {
 
 @inline(never)
 private func startPolling() -> UInt {
-  let target: Target = Target()
+  let target = Target()
   Task { await target.poll() }
   return address(target)
 }

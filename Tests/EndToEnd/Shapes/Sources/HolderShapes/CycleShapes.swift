@@ -34,13 +34,13 @@ func cycleShapes() -> [Shape] {
       }
     },
     Shape("behind a cycle", "cycle", path: "Target.helper") { target in
-      let other: Target = Target()
+      let other = Target()
       other.helper = target
       other.onChange = { other.run() }
       return { [weak other] in other?.onChange = nil }
     },
     Shape("screen", "tracked", path: "Screen.model") { target in
-      let screen: Screen = Screen()
+      let screen = Screen()
       screen.model = target
       return Tracked.add(screen)
     },
@@ -49,7 +49,7 @@ func cycleShapes() -> [Shape] {
       isCertain: false
     ) {
       target in
-      let screen: StoringScreen = StoringScreen()
+      let screen = StoringScreen()
       screen.storage = Storage(target)
       return Tracked.add(screen)
     },

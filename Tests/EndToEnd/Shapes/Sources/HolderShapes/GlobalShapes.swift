@@ -2,10 +2,10 @@ import Foundation
 import Synchronization
 
 final class Analytics {
-  nonisolated(unsafe) static let shared: Analytics = Analytics()
+  nonisolated(unsafe) static let shared = Analytics()
   var listeners: [() -> Void] = []
   var delegate: (any Listener)?
-  private let lock: NSLock = NSLock()
+  private let lock = NSLock()
   private var guarded: [Target] = []
 
   func guarding(_ targets: [Target]) { lock.withLock { guarded = targets } }
@@ -40,11 +40,11 @@ private enum Statics {
   nonisolated(unsafe) static var handler: (() -> Void)?
   nonisolated(unsafe) static var anything: Any?
   nonisolated(unsafe) static var listener: (any Listener)?
-  nonisolated(unsafe) static var session: Session = Session()
+  nonisolated(unsafe) static var session = Session()
   nonisolated(unsafe) static var route: Route = .home
   nonisolated(unsafe) static var pair: (number: Int, target: Target?) = (1, nil)
-  nonisolated(unsafe) static let cache: Cache = Cache()
-  nonisolated(unsafe) static let bareCache: Cache = Cache()
+  nonisolated(unsafe) static let cache = Cache()
+  nonisolated(unsafe) static let bareCache = Cache()
   nonisolated(unsafe) static var box: Box<Target>?
   nonisolated(unsafe) static var models: [AnyObject] = []
   nonisolated(unsafe) static var storage: Storage?
@@ -71,7 +71,7 @@ final class Storage {
 
 @available(macOS 15, *)
 private final class Store: Sendable {
-  static let shared: Store = Store()
+  static let shared = Store()
   static let locked: Mutex<[Target]> = Mutex([])
   let subscribers: Mutex<[Target]> = Mutex([])
 }
@@ -143,7 +143,7 @@ private func staticShapes() -> [Shape] {
     },
     Shape("long array with identifiers, and a screen", "global Statics.anything", "tracked") { target in
       let targets: [Target] = (0..<1_000).map { _ in Target() } + [target]
-      let screen: Screen = Screen()
+      let screen = Screen()
       screen.model = target
       let removeScreen: Removal = Tracked.add(screen)
       Statics.anything = targets.map { (ObjectIdentifier($0), $0) }
@@ -189,7 +189,7 @@ private func singletonShapes() -> [Shape] {
       return { opaque(Analytics.shared).guarding([]) }
     },
     Shape("singleton that a screen has too", "global Analytics.shared", mayList: ["tracked"]) { target in
-      let screen: Screen = Screen()
+      let screen = Screen()
       screen.model = Analytics.shared
       let removeScreen: Removal = Tracked.add(screen)
       Analytics.shared.delegate = target

@@ -47,7 +47,7 @@ struct NearChecks {
   @inline(never) private func second(for target: Target) -> () -> Void { { use((target, "")) } }
 
   private func closureChecks() -> [(String, Bool)] {
-    let target: Target = Target()
+    let target = Target()
     let paths: [HeapPath] = scan(Box([first(target), second(for: target)]), for: target).references.map(\.path)
     let names: [String] = paths.compactMap { $0.hops.last.flatMap(reader.function)?.name }.sorted()
     let hop: FieldHop? = paths.first?.hops.first
@@ -62,7 +62,7 @@ struct NearChecks {
   }
 
   private func hiddenFieldChecks() -> [(String, Bool)] {
-    let target: Target = Target()
+    let target = Target()
     let feeds: [Feed<Int>] = [Feed(), Feed()]
     feeds[0].assign(to: \Target.count, on: target)
     feeds[1].assign(to: \Target.count, onAny: target)

@@ -100,7 +100,7 @@ func opaque<Value>(_ value: Value) -> Value { value }
 
 /// Polls for up to 20 seconds, since another thread has to act and the machine may be busy.
 func eventually(_ condition: () -> Bool) -> Bool {
-  let deadline: Date = Date() + 20
+  let deadline = Date() + 20
   while !condition() {
     if Date() > deadline { return false }
     usleep(2_000)

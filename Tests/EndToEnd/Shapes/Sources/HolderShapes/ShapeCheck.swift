@@ -24,7 +24,7 @@ struct ShapeCheck {
   /// Returns what is wrong, if anything.
   func run(_ shape: Shape) -> String? {
     let (target, handle, remove) = make(shape)
-    var holding: OutsideHolding = OutsideHolding()
+    var holding = OutsideHolding()
     var falseHolder: String?
     var attempts: Int = 0
     // A task needs some time to reach its `await`. Nothing else gets a second search.
@@ -52,7 +52,7 @@ struct ShapeCheck {
 
   @inline(never)
   private func make(_ shape: Shape) -> (UInt, WeakHandle, Removal) {
-    let target: Target = Target()
+    let target = Target()
     Decoys.all = [Decoys(for: target, reader: reader, misleads: misleads)]
     return (address(target), WeakHandle(target), shape.hold(target))
   }
@@ -136,12 +136,12 @@ struct ShapeCheck {
 
 /// Asks the toolchain's symbolizer, whose answer ends in `file:line:column` for the outermost function.
 private func sourceLine(at location: CodeLocation) -> Int? {
-  let process: Process = Process()
-  let pipe: Pipe = Pipe()
+  let process = Process()
+  let pipe = Pipe()
   process.executableURL = URL(fileURLWithPath: "/usr/bin/env")
   process.arguments = ["llvm-symbolizer", "--obj=\(location.image)", "0x\(String(location.offset, radix: 16))"]
   process.standardOutput = pipe
   guard (try? process.run()) != nil else { return nil }
-  let answer: String = String(decoding: pipe.fileHandleForReading.readDataToEndOfFile(), as: UTF8.self)
+  let answer = String(decoding: pipe.fileHandleForReading.readDataToEndOfFile(), as: UTF8.self)
   return answer.split(separator: ":").dropLast().last.flatMap { Int($0) }
 }

@@ -1,6 +1,6 @@
 import Foundation
 
-private let changed: Notification.Name = Notification.Name("changed")
+private let changed = Notification.Name("changed")
 
 func systemShapes() -> [Shape] { timerShapes() + observerShapes() + dispatchShapes() }
 
@@ -44,7 +44,7 @@ private func observerShapes() -> [Shape] {
 
 /// Work stays in a suspended queue however long the search takes.
 private func suspendedQueue() -> DispatchQueue {
-  let queue: DispatchQueue = DispatchQueue(label: "suspended")
+  let queue = DispatchQueue(label: "suspended")
   queue.suspend()
   return queue
 }

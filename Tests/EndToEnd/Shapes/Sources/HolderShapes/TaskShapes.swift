@@ -89,7 +89,7 @@ func taskShapes() -> [Shape] {
       }
     },
     Shape("task and screen", "task Target.poll() sleep", "tracked") { target in
-      let screen: Screen = Screen()
+      let screen = Screen()
       screen.model = target
       let removeScreen: Removal = Tracked.add(screen)
       let task: Task<Void, Never> = Task { await target.poll() }

@@ -12,11 +12,11 @@ func finish(count: Int, failures: [String]) -> Never {
 }
 
 func checkShapes(demand: ShapeCheck.Demand) -> Never {
-  let reader: HeapReader = HeapReader()
+  let reader = HeapReader()
   let shapes: [Shape] = globalShapes() + taskShapes() + systemShapes() + cycleShapes() + unseenShapes() + manualShapes()
   var failures: [String] = []
   for misleads in [false, true] {
-    let check: ShapeCheck = ShapeCheck(
+    let check = ShapeCheck(
       reader: reader, demand: misleads && demand == .everything ? .trueHolders : demand, misleads: misleads)
     failures += shapes.compactMap { shape in
       check.run(shape).map { "\(shape.name)\(misleads ? ", among false leads" : ""): \($0)" }

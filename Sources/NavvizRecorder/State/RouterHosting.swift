@@ -1,7 +1,7 @@
 import NavvizTrace
 
 /// Decides where each router's screens are: inside another router's screen, in a controller, or in a window of its own.
-struct RouterPlacement {
+struct RouterHosting {
   let routers: [StateRouter]
   let registry: ObjectRegistry
 
@@ -9,7 +9,7 @@ struct RouterPlacement {
   var hasRouterToPlace: Bool {
     let hasControllers: Bool = registry.objects.contains { $0.role == .screen && !$0.isState }
     return routers.contains { router in
-      let isPlaced: Bool = router.hostEntry?.isShown == true || router.hostController?.placement.container != nil
+      let isPlaced: Bool = router.hostEntry?.isShown == true || router.hostController?.containment.container != nil
       let isNew: Bool = !router.hasWindow && !router.wasEverHosted
       return !isPlaced && router.object != nil && (isNew || hasControllers && !router.isMock)
     }
@@ -32,14 +32,14 @@ struct RouterPlacement {
     }
   }
 
-  /// Puts routers into the controllers that host them, and returns those that have moved.
+  /// Puts routers into the controllers that host them, and returns the routers that have moved.
   func embedRouters() -> [StateRouter] {
     let screens: [TrackedObject] = registry.objects.filter {
-      $0.role == .screen && !$0.isState && $0.placement.container != nil && !$0.handle.isFreed
+      $0.role == .screen && !$0.isState && $0.containment.container != nil && !$0.handle.isFreed
     }
     return routers.filter { router in
       // A controller that has left keeps its router, until another takes it.
-      guard !router.isMock, router.hostEntry?.isShown != true, router.hostController?.placement.container == nil,
+      guard !router.isMock, router.hostEntry?.isShown != true, router.hostController?.containment.container == nil,
         let host = host(of: router.tracked, among: screens)
       else { return false }
       router.hostController = host
@@ -48,7 +48,7 @@ struct RouterPlacement {
     }
   }
 
-  /// Gives a window to each router that is inside no other, and returns those.
+  /// Gives a window to each router that is inside no other, and returns the routers that got a window.
   ///
   /// - Parameter nextWriter: The router that is about to write, if not all places have just been read.
   func openWindows(nextWriter: StateRouter?) -> [StateRouter] {
