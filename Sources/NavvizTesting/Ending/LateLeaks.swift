@@ -8,6 +8,10 @@ struct LateLeaks: Sendable {
   /// The number of those that are being watched while later tests run. Nil until the first is.
   private static let backgroundCount: Locked<Int?> = Locked(nil)
 
+  /// Set once the tests are over. The main queue may then no longer run.
+  private static let isProcessEnding: Locked<Bool> = Locked(false)
+  private static let pause: TimeInterval = 0.1
+
   private let watch: LateWatch
 
   init?(in timeline: Timeline) {
@@ -31,19 +35,25 @@ struct LateLeaks: Sendable {
       if count == nil { atexit { LateLeaks.waitForAll() } }
       count = (count ?? 0) + 1
     }
-    DispatchQueue.global().async { poll(until: Date() + Recorder.shared.configuration.grace) }
+    DispatchQueue.global().async { poll(remaining: Recorder.shared.configuration.grace) }
   }
 
-  /// The main queue may no longer run once the process has begun to exit, so this does not use it.
-  private func poll(until deadline: Date) {
-    guard Date() >= deadline || !watch.isAnyAlive else {
-      return DispatchQueue.global().asyncAfter(deadline: .now() + 0.1) { poll(until: deadline) }
+  /// A request may need the main thread to end, so a pause counts only if that thread was free in it.
+  private func poll(remaining: TimeInterval) {
+    guard remaining <= 0 || !watch.isAnyAlive else {
+      let wasMainThreadFree: Locked<Bool> = Locked(false)
+      DispatchQueue.main.async { wasMainThreadFree.withLock { $0 = true } }
+      return DispatchQueue.global().asyncAfter(deadline: .now() + Self.pause) {
+        let counts: Bool = wasMainThreadFree.withLock { $0 } || Self.isProcessEnding.withLock { $0 }
+        poll(remaining: counts ? remaining - Self.pause : remaining)
+      }
     }
     watch.finish()
     Self.backgroundCount.withLock { $0? -= 1 }
   }
 
   static func waitForAll() {
+    isProcessEnding.withLock { $0 = true }
     let deadline = Date() + Recorder.shared.configuration.grace + 5
     while backgroundCount.withLock({ $0 ?? 0 }) != 0, Date() < deadline {
       // A request may need the main thread to end.

@@ -37,6 +37,7 @@ struct CallStackTests {
     #expect(try scratch.trace().tests.allSatisfy { $0.callStacks == .stripped })
     let report = try await scratch.check()
     #expect(report.findings?.map(\.kind) == ["retained"])
-    #expect(report.notes.map(\.kind) == ["guess"])
+    #expect(report.notes.map(\.kind).filter { $0 != "self-test" } == ["guess"])
+    #expect(report.notes.contains { $0.kind == "self-test" && $0.message.contains("list globals") })
   }
 }

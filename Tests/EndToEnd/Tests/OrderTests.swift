@@ -39,6 +39,14 @@ struct OrderTests {
     #expect(whole.keys.filter { $0.contains("equest") } == ["Cases.Requests/testEndless"])
   }
 
+  @Test func aLaterTestThatBlocksTheMainThreadUsesUpNoGrace() async throws {
+    let scratch = try Scratch()
+    let command = try await Cases.own.xctest(
+      "Requests/testEndless", "Requests/testShort", "Requests/testThenBlocksTheMainThread")
+    try await scratch.navviz("record", "--svg", "none", "--grace", "1", "--", then: command)
+    #expect(try await scratch.check().verdicts.keys.sorted() == ["Cases.Requests/testEndless"])
+  }
+
   @Test func aTeamCanSetTheGracePeriod() async throws {
     let scratch = try Scratch()
     try await scratch.navviz(

@@ -39,6 +39,12 @@ let standIns = repository.appendingPathComponent("Tests/EndToEnd/StandIns").path
     }
   }
 
+  /// A run that navviz could not judge ends with status 2, and still has its report.
+  private func report(of command: String...) async throws -> JSONReport {
+    let output = try await scratch.navviz(then: command + ["--format", "json"])
+    return try JSONDecoder().decode(JSONReport.self, from: Data(output.text.utf8))
+  }
+
   private func method(of test: String) -> String { String(test.split(separator: "/").last ?? "") }
 
   @Test func withNothingBrokenEachLeakIsFoundAndEachCheckPasses() async throws {
@@ -46,7 +52,7 @@ let standIns = repository.appendingPathComponent("Tests/EndToEnd/StandIns").path
     try await scratch.navviz("record", "--svg", "none", "--", then: command)
     let report = try await scratch.check()
     #expect(report.findings?.map(\.subject).sorted() == Self.leaks.values.sorted())
-    #expect(report.notes.map(\.message) == [])
+    #expect(report.notes.filter { $0.kind != "released-late" }.map(\.message) == [])
 
     let doctor = try await scratch.navviz("doctor", "--", then: command)
     #expect(doctor.status == 0 && doctor.text.contains("Every check that was tried passed."), "\(doctor)")
@@ -65,7 +71,7 @@ let standIns = repository.appendingPathComponent("Tests/EndToEnd/StandIns").path
     #expect(tests.count == Self.leaks.count + 2 && tests.allSatisfy { $0.outcome == .passed }, "\(output)")
     #expect(tests.contains { $0.gaps.contains(.failed(mechanism)) }, "\(output)")
 
-    let report = try await scratch.check()
+    let report = try await self.report(of: "check")
     var accountedFor = Set(report.notes.map { method(of: $0.test) })
     for finding in report.findings ?? [] {
       for test in finding.occurrences.map({ method(of: $0.test) }) {
@@ -82,7 +88,7 @@ let standIns = repository.appendingPathComponent("Tests/EndToEnd/StandIns").path
   @Test func aLeakThatABrokenMechanismHidesIsNotFixed() async throws {
     try await scratch.navviz("record", "--svg", "none", "-o", "old", "--", then: Cases.own.xctest("Mechanisms"))
     try await scratch.navviz("record", "--svg", "none", "-o", "new", "--", then: sabotaged("fields").command)
-    let diff = try await JSONReport(scratch.navviz("diff", "old", "new", "--format", "json"))
+    let diff = try await report(of: "diff", "old", "new")
     #expect(diff.fixed?.map(\.subject) == [] && diff.new?.map(\.subject) == [])
   }
 

@@ -35,7 +35,7 @@ import Testing
       "record", "--svg", "none", "--back-out", "--", then: xcodebuild("CrashesOnBack"), environment: environment)
     #expect(!output.errors.contains("Existing file"), "\(output)")
     #expect(try await scratch.check().crashes.count == 1)
-    #expect(try scratch.trace().tests.map(\.outcome) == [.passed, .passed, .passed])
+    #expect(try scratch.trace().tests.map(\.outcome) == [.passed, .crashed, .passed])
   }
 
   @Test func aHostThatIsKilledAfterItsTestsLosesNoLateRelease() async throws {

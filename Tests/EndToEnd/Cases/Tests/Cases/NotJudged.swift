@@ -83,6 +83,7 @@ final class Requests: XCTestCase {
   }
 
   func testEndless() async throws { try await leaveChild(heldFor: 600_000_000_000) }
+  func testThenBlocksTheMainThread() { Thread.sleep(forTimeInterval: 1.5) }
   func testShort() async throws { try await leaveChild(heldFor: 300_000_000) }
   func testShortAgain() async throws { try await leaveChild(heldFor: 300_000_000) }
 }
