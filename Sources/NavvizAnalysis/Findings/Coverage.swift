@@ -2,7 +2,7 @@
 package struct Coverage: Equatable, Sendable {
   /// What to do about a coordinator that never reached a screen.
   static let mockRouterAdvice: String =
-    "A mock router is the usual cause: add Navviz.track(mockRouter:showing:) to it, as the manual's page \"Mock routers\" "
+    "A mock router is the usual cause: add Navviz.track(mockRouter:showing:) to it, as the manual's page \"SwiftUI routers and mock routers\" "
     + "shows. A stack that is in no window is another."
   private static let statedReason: String = "Navviz.track"
   /// How many types a sentence names.
@@ -24,7 +24,7 @@ package struct Coverage: Equatable, Sendable {
     guard inUse == 0 else { return nil }
     return tracked == 0
       ? (remarkOnUncountedTypes ?? "No class counted as a coordinator. Name yours with --coordinators PATTERN.")
-        + " A SwiftUI router needs its places stated, as the manual's page \"SwiftUI routers\" shows."
+        + " A SwiftUI router needs its places stated, as the manual's page \"SwiftUI routers and mock routers\" shows."
       : "\(counted(tracked, "coordinator")) tracked, but none showed a screen\(namesOfUnshownTypes.map { ": " + $0 } ?? ""). "
         + "\(Self.mockRouterAdvice) Start one in a window, or state its screens with Navviz.assign(screen:to:)."
   }

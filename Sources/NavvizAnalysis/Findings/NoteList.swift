@@ -62,7 +62,7 @@ struct NoteList {
     let advice: String =
       replay.hasMockRouter
       ? "A mock router is read when navigation settles, so await settle() before closing that screen."
-      : "A mock router is the usual cause: see the manual's page \"Mock routers\". If it did show one, say which with "
+      : "A mock router is the usual cause: see the manual's page \"SwiftUI routers and mock routers\". If it did show one, say which with "
         + "Navviz.assign(screen:to:)."
     let saysNoWindow: Bool = notes.contains { $0.kind == .noWindow }
     for state in coordinators where !state.wasShown && !state.object.isReusable {

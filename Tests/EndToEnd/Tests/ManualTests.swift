@@ -4,7 +4,8 @@ import Testing
 /// The examples of the manual, as one package.
 ///
 /// A `swift` block whose first line is a comment with a path is a file. A `diff` block mends the last such file under
-/// `Sources`. A `text` block that starts with a path under `Sources` is a finding as the tool prints it.
+/// `Sources`, or is a file and its fix if it starts with such a comment itself. A `text` block that starts with a path
+/// under `Sources` is a finding as the tool prints it.
 private struct ManualExamples {
   var files: [String: String] = [:]
   var mendedFiles: [String: String] = [:]
@@ -21,6 +22,9 @@ private struct ManualExamples {
           if path.hasPrefix("Sources/") { lastSource = path }
         } else if block.1 == "swift", block.2.hasPrefix("// swift-tools-version") {
           files["Package.swift"] = String(block.2)
+        } else if block.1 == "diff", let path = block.2.prefixMatch(of: / \/\/ (\S+\.swift)\n/)?.1 {
+          files[String(path)] = Self.side(of: block.2, without: "+")
+          mendedFiles[String(path)] = Self.side(of: block.2, without: "-")
         } else if block.1 == "diff" {
           try mend(lastSource, with: block.2)
         } else if block.1 == "text", block.2.hasPrefix("Sources/") {
@@ -32,10 +36,12 @@ private struct ManualExamples {
     files["Tests/AppTests/ExampleTests.swift"] = try String(contentsOf: tests, encoding: .utf8)
   }
 
+  private static func side(of diff: Substring, without mark: Character) -> String {
+    diff.split(separator: "\n").filter { $0.first != mark }.map { $0.dropFirst() + "\n" }.joined()
+  }
+
   private mutating func mend(_ path: String, with diff: Substring) throws {
-    func side(without mark: Character) -> String {
-      diff.split(separator: "\n").filter { $0.first != mark }.map { $0.dropFirst() + "\n" }.joined()
-    }
+    func side(without mark: Character) -> String { Self.side(of: diff, without: mark) }
     let text = try #require(mendedFiles[path] ?? files[path])
     try #require(text.ranges(of: side(without: "+")).count == 1, "This does not apply to \(path):\n\(diff)")
     mendedFiles[path] = text.replacing(side(without: "+"), with: side(without: "-"))
@@ -70,8 +76,9 @@ struct ManualTests {
       let isPrinted = leaky.contains(finding)
       #expect(isPrinted, "The manual has:\n\(finding)\nThe tool prints:\n\(leaky[start...].prefix(1_500))")
     }
+    for path in examples.mendedFiles.keys { #expect(leaky.contains("\n\(path):"), "\(path) has no finding.") }
     #expect(
-      leaky.hasSuffix("\n\(examples.findings.count) findings.\nOpen .navviz/index.html\n"), "\(leaky.suffix(2_000))")
+      leaky.hasSuffix("\n\(examples.mendedFiles.count) findings.\nOpen .navviz/index.html\n"), "\(leaky.suffix(2_000))")
     #expect(
       try !String(contentsOf: folder.appendingPathComponent(".navviz/trace.json"), encoding: .utf8).contains("import "))
     try await driveViewer("manual", folder: folder.appendingPathComponent(".navviz").path)

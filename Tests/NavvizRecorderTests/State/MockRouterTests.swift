@@ -96,7 +96,7 @@ struct MockRouterTests {
     #expect(found.summaries == [])
     #expect(found.coverage.inUse == 1, "a stack that was never shown is no coverage")
     let warning = try #require(found.coverage.warningOfUnshownTypes)
-    #expect(warning.contains("MockedKid") && warning.contains("\"Mock routers\""))
+    #expect(warning.contains("MockedKid") && warning.contains("\"SwiftUI routers and mock routers\""))
   }
 
   @Test(arguments: [false, true]) func childKeptUnderAFakeRouterWithTheLine(isLeaky: Bool) async throws {
