@@ -24,7 +24,7 @@ let headless: Target.Dependency = .target(name: "HeadlessUIKit", condition: .whe
 let testingOverlay: Target.Dependency = .target(name: "_Testing_UIKit", condition: .when(platforms: [.linux, .macOS]))
 
 // These targets run at every step of a recorded test. Unoptimised, they would cost several times what the test does.
-let optimised: [SwiftSetting] = [.unsafeFlags(["-O", "-enforce-exclusivity=unchecked"])]
+let optimised: [SwiftSetting] = [.unsafeFlags(["-Osize", "-enforce-exclusivity=unchecked"])]
 
 // Xcode first merges each target into one object file, which would make the runtime's hooks private to that file.
 let keepHiddenSymbols: LinkerSetting = .unsafeFlags(
@@ -40,6 +40,8 @@ let package = Package(
     .library(name: "NavvizRecorderKit", targets: ["NavvizRecorder", "CNavvizRecorder"]),
     .library(name: "NavvizLoader", type: .dynamic, targets: ["CNavvizLoader"]),
     .library(name: "DynamicUIKit", type: .dynamic, targets: ["PortableUIKit"]),
+    // For the package in Tests/EndToEnd. It has no public API.
+    .library(name: "_NavvizTraceReader", targets: ["NavvizTraceReader"]),
     .executable(name: "navviz", targets: ["navviz"]),
   ],
   targets: [
@@ -83,17 +85,20 @@ let package = Package(
     .target(name: "NavvizAnalysis", dependencies: ["NavvizTrace"], swiftSettings: optimised),
 
     // The tool.
+    .target(name: "NavvizTraceReader", dependencies: ["NavvizTrace"], swiftSettings: optimised),
     .systemLibrary(name: "CGraphviz"),
     .target(name: "CViewer", exclude: ["Page"]),
     .target(
       name: "NavvizExport", dependencies: ["NavvizAnalysis", "NavvizTrace", "CGraphviz", "CViewer"],
       swiftSettings: graphvizSwiftSettings, linkerSettings: graphvizLinkerSettings),
     .executableTarget(
-      name: "navviz", dependencies: ["NavvizExport", "NavvizAnalysis", "NavvizTrace"], exclude: ["install.sh"],
+      name: "navviz", dependencies: ["NavvizExport", "NavvizAnalysis", "NavvizTrace", "NavvizTraceReader"],
+      exclude: ["install.sh"],
       swiftSettings: graphvizSwiftSettings),
 
     // Unit tests. Those that start a compiler or a browser are the package in Tests/EndToEnd.
-    .testTarget(name: "TestSupport", dependencies: ["NavvizTesting", "CNavvizTesting", "NavvizRouting"]),
+    .testTarget(
+      name: "TestSupport", dependencies: ["NavvizTesting", "CNavvizTesting", "NavvizRouting", "NavvizTraceReader"]),
     .testTarget(name: "HeadlessUIKitTests", dependencies: ["TestSupport"]),
     .testTarget(name: "PortableUIKitTests", dependencies: ["PortableUIKit", "NavvizTesting", "CNavvizTesting"]),
     .testTarget(name: "NavvizHooksTests", dependencies: ["TestSupport"]),
@@ -103,7 +108,9 @@ let package = Package(
     .testTarget(name: "NavvizRecorderTests", dependencies: ["TestSupport"]),
     .testTarget(name: "NavvizTestingTests", dependencies: ["TestSupport"]),
     .testTarget(name: "NavvizTraceTests", dependencies: ["TestSupport"]),
-    .testTarget(name: "NavvizAnalysisTests", dependencies: ["TestSupport"]),
+    .testTarget(name: "NavvizTraceReaderTests", dependencies: ["TestSupport"]),
+    .testTarget(
+      name: "NavvizAnalysisTests", dependencies: ["TestSupport", "NavvizExport"], swiftSettings: graphvizSwiftSettings),
     .testTarget(
       name: "NavvizExportTests", dependencies: ["TestSupport", "NavvizExport"], swiftSettings: graphvizSwiftSettings),
     .testTarget(name: "navvizTests", dependencies: ["TestSupport", "navviz"], swiftSettings: graphvizSwiftSettings),

@@ -17,7 +17,11 @@ let package = Package(
   dependencies: [.package(name: "navviz", path: "../..")],
   targets: [
     .testTarget(
-      name: "EndToEndTests", dependencies: [kit, .product(name: "NavvizTestKit", package: "navviz")], path: "Tests",
+      name: "EndToEndTests",
+      dependencies: [
+        kit, .product(name: "NavvizTestKit", package: "navviz"),
+        .product(name: "_NavvizTraceReader", package: "navviz"),
+      ], path: "Tests",
       packageAccess: false, swiftSettings: [strict, .unsafeFlags(["-package-name", packageName])]),
     .executableTarget(name: "Benchmarks", path: "Benchmarks/Runner", swiftSettings: [strict]),
     .executableTarget(

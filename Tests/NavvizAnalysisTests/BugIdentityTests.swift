@@ -1,5 +1,6 @@
 import Foundation
 import NavvizAnalysis
+import NavvizExport
 import NavvizTrace
 import TestSupport
 import Testing

@@ -1,6 +1,7 @@
 import Foundation
 import NavvizAnalysis
 import NavvizTrace
+import NavvizTraceReader
 import TestSupport
 import Testing
 

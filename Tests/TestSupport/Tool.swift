@@ -1,5 +1,6 @@
 import Foundation
 import NavvizTrace
+import NavvizTraceReader
 import Testing
 
 /// The folder into which `swift test` builds, and the end-to-end tests too.

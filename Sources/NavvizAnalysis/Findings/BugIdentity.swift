@@ -1,11 +1,11 @@
 import NavvizTrace
 
 /// What makes two leaks the same bug, in two tests or in two builds.
-struct BugIdentity: Equatable, Sendable {
+package struct BugIdentity: Equatable, Sendable {
   private(set) var fingerprint: String
   /// What the fingerprint would be if its holder were certain.
   let fingerprintIfCertain: String
-  let earlier: EarlierFingerprints
+  package let earlier: EarlierFingerprints
   /// Nil in a version 1 trace.
   private let qualifiedSubject: String?
   /// Whether the leak is retained by something that could not be named for certain.
@@ -34,7 +34,7 @@ struct BugIdentity: Equatable, Sendable {
   }
 
   /// Whether two leaks are the same bug, as far as the less detailed leak can tell.
-  func matches(_ other: BugIdentity) -> Bool {
+  package func matches(_ other: BugIdentity) -> Bool {
     if fingerprint == other.fingerprint { return true }
     guard let qualifiedSubject, let otherSubject = other.qualifiedSubject else {
       return earlier.version1 == other.earlier.version1

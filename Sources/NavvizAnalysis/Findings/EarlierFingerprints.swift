@@ -3,7 +3,7 @@ import NavvizTrace
 /// The fingerprints that earlier releases could have given a leak, which their ignore files and baselines still hold.
 ///
 /// This is the only place that knows what each release could read.
-struct EarlierFingerprints: Equatable, Sendable {
+package struct EarlierFingerprints: Equatable, Sendable {
   /// What the release of format version 1 most likely called the leak. That release knew no modules, and no holders
   /// outside the app's objects.
   let version1: String
@@ -11,7 +11,7 @@ struct EarlierFingerprints: Equatable, Sendable {
   let likely: [String]
   /// What version 1 called the leak if it could not read one of the path's closures, as happened in some generic code.
   /// The path does not tell, so these count only for an ignore line or a baseline's finding that has no better match.
-  let possible: [String]
+  package let possible: [String]
 
   init(of culprit: Culprit) {
     let subject: ReplayedObject = culprit.state.object

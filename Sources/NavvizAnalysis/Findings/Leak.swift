@@ -11,7 +11,7 @@ package struct Leak: Equatable, Sendable {
   package let object: ObjectID
   package let isCoordinator: Bool
   /// For a view model or the like, the type of the screen or coordinator that it has outlived.
-  let formerHolder: String?
+  package let formerHolder: String?
   let qualifiedFormerHolder: String?
   /// What holds it, or for an early release what points to it.
   let hold: Hold
@@ -53,7 +53,7 @@ package struct Leak: Equatable, Sendable {
   private(set) var appModules: Set<String> = []
   private(set) var source = SourceFacts()
   let qualifiedSubject: String
-  var identity: BugIdentity
+  package var identity: BugIdentity
   /// The subject's type with the types around it, as in `Cart.Coordinator`.
   package let displayName: String
 
@@ -62,7 +62,7 @@ package struct Leak: Equatable, Sendable {
   /// What holds it from outside the app's coordinators and screens, if that is known. Its path is the leak's.
   package var outside: OutsideReference? { hold.outside }
   var subjectModule: String { String(qualifiedSubject.prefix { $0 != "." }) }
-  var isAtTestEnd: Bool { exit == .end }
+  package var isAtTestEnd: Bool { exit == .end }
   /// Whether its path leads from itself back to itself.
   var isCycle: Bool { holder == object }
   package var subject: String { object.typeName }

@@ -11,7 +11,7 @@ package struct Finding: Equatable, Sendable {
     /// The first leak with each path. Paths differ where the field is a base class's.
     let leaksByPath: [String: Leak]
     /// The type at the start of each holding path.
-    let holderTypes: Set<String>
+    package let holderTypes: Set<String>
   }
 
   /// Never empty, and in the order of the tests' names.
@@ -23,7 +23,7 @@ package struct Finding: Equatable, Sendable {
   /// The most that one of its leaks keeps alive.
   package let cost: Cost
 
-  init(occurrences: [Occurrence]) {
+  package init(occurrences: [Occurrence]) {
     self.occurrences = occurrences
     cost = occurrences.map(\.cost).max() ?? Cost()
   }

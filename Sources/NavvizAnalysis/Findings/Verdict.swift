@@ -9,8 +9,8 @@ package struct Verdict: Sendable {
   /// The part of the coverage that an earlier test has counted too.
   private(set) var carriedOver = Coverage()
   /// The types of which the test saw an object go, with no leak: after finishing, and at all.
-  private(set) var typesGoneAfterFinishing: Set<String> = []
-  private(set) var typesGone: Set<String> = []
+  package private(set) var typesGoneAfterFinishing: Set<String> = []
+  package private(set) var typesGone: Set<String> = []
 
   private var noteList: NoteList
 

@@ -181,7 +181,7 @@ extension Replay {
 
 extension Step {
   /// Whether the app or its user did something, as against an object merely going away.
-  var isAction: Bool {
+  package var isAction: Bool {
     switch action {
     case .free, .update, .drop, .bodyEnd, .wait, .judge, .checkpoint, .end: false
     default: true

@@ -20,7 +20,7 @@ extension TestRecord {
       Mechanism.allCases.map(Gap.failed)
       + [.replayError, .skippedBackOut, .unfinishedBackOut, .lostBackOut, .unreadRouter, .lostJournal]
 
-    init?(wireName: String) {
+    package init?(wireName: String) {
       guard let gap = Self.all.first(where: { $0.wireName == wireName }) else { return nil }
       self = gap
     }

@@ -2,6 +2,7 @@
 package struct Trace: Equatable, Sendable {
   /// The newest version of the format that this build reads, and the one that it writes.
   package static let version: Int = 3
+  package static let formatName: String = "navviz-trace"
 
   /// The tests, sorted by name.
   package private(set) var tests: [TestRecord]

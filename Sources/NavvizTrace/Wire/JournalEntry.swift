@@ -63,7 +63,7 @@ package enum JournalEntry: Equatable, Sendable {
   /// empty file can be made on a full disk.
   package static let failurePrefix: String = "failed-"
 
-  static let lineStart: String = "{\"test\":"
+  package static let lineStart: String = "{\"test\":"
 
   package var step: Step? {
     switch self {

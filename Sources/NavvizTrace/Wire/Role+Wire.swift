@@ -1,7 +1,7 @@
 // A file has two members for a role. `kind` is all that version 1 has, and also gives a container's style.
 extension Role {
   /// A role that a later version adds is read as one that no rule blames.
-  init(wireName: String?, kind: String) {
+  package init(wireName: String?, kind: String) {
     self =
       switch (wireName, kind) {
       case ("coordinator", _), (nil, "object"): .coordinator

@@ -3,7 +3,7 @@ package struct TraceWriter {
   private var text: String = ""
 
   package static func text(of trace: Trace) -> String {
-    var whole = "{\"format\":\"\(WireTrace.formatName)\",\"version\":\(Trace.version),\"tests\":["
+    var whole = "{\"format\":\"\(Trace.formatName)\",\"version\":\(Trace.version),\"tests\":["
     for (index, test) in trace.tests.mapInParallel({ text(of: $0) }).enumerated() {
       whole += index == 0 ? "\n" : ",\n"
       whole += test

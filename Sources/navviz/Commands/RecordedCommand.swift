@@ -1,5 +1,6 @@
 import Foundation
 import NavvizTrace
+import NavvizTraceReader
 
 /// What one run of the recorded command gave.
 struct CommandRun {

@@ -1,6 +1,7 @@
 import Foundation
 import NavvizExport
 import NavvizTrace
+import NavvizTraceReader
 
 /// Reads what the processes of a run have added to their journals since it last looked, and gives that its lines.
 struct JournalTail {

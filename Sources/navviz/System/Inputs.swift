@@ -2,6 +2,7 @@ import Foundation
 import NavvizAnalysis
 import NavvizExport
 import NavvizTrace
+import NavvizTraceReader
 
 /// A trace on disk.
 struct TraceFile {

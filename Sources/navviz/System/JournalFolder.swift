@@ -1,5 +1,6 @@
 import Foundation
 import NavvizTrace
+import NavvizTraceReader
 
 /// The private folder in which the processes of one run write their journals.
 struct JournalFolder {

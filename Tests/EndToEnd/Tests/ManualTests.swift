@@ -22,7 +22,7 @@ private struct ManualExamples {
           if path.hasPrefix("Sources/") { lastSource = path }
         } else if block.1 == "swift", block.2.hasPrefix("// swift-tools-version") {
           files["Package.swift"] = String(block.2)
-        } else if block.1 == "diff", let path = block.2.prefixMatch(of: / \/\/ (\S+\.swift)\n/)?.1 {
+        } else if block.1 == "diff", let path = block.2.prefixMatch(of: #/\s// (\S+\.swift)\n/#)?.1 {
           files[String(path)] = Self.side(of: block.2, without: "+")
           mendedFiles[String(path)] = Self.side(of: block.2, without: "-")
         } else if block.1 == "diff" {

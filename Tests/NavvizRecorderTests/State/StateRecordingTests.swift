@@ -1,6 +1,7 @@
 import NavvizAnalysis
 import NavvizHooks
 import NavvizTrace
+import NavvizTraceReader
 import Observation
 import PortableUIKit
 import Testing

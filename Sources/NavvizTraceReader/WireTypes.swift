@@ -1,7 +1,7 @@
 // The file format as it is decoded. These types are apart from the model so that changing one cannot change the other.
+import NavvizTrace
 
 struct WireTrace: Decodable {
-  static let formatName: String = "navviz-trace"
 
   private enum CodingKeys: String, CodingKey { case format, version, tests, checksums }
 
@@ -10,7 +10,7 @@ struct WireTrace: Decodable {
   /// Checks what the file is before reading on, so that a newer one is refused by name and not as damaged.
   init(from decoder: any Decoder) throws {
     guard let container = try? decoder.container(keyedBy: CodingKeys.self),
-      (try? container.decode(String.self, forKey: .format)) == Self.formatName
+      (try? container.decode(String.self, forKey: .format)) == Trace.formatName
     else { throw TraceError.foreign }
     let version = try container.decode(Int.self, forKey: .version)
     if version > Trace.version { throw TraceError.newer(version: version) }

@@ -1,3 +1,4 @@
+import NavvizAnalysis
 import NavvizTrace
 
 /// Where one test took different steps in two builds.

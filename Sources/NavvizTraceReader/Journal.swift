@@ -1,4 +1,5 @@
 import Foundation
+import NavvizTrace
 
 /// The tests in the journal of one process. A test with no end is one whose process died.
 package struct Journal: Sendable {

@@ -1,6 +1,8 @@
 import Foundation
 import NavvizAnalysis
+import NavvizExport
 import NavvizTrace
+import NavvizTraceReader
 import TestSupport
 import Testing
 

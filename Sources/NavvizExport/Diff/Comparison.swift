@@ -1,3 +1,4 @@
+import NavvizAnalysis
 import NavvizTrace
 
 /// How the findings of a candidate build compare with a baseline's findings.

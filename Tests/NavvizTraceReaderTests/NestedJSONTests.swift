@@ -1,5 +1,6 @@
 import Foundation
 import NavvizTrace
+import NavvizTraceReader
 import Testing
 
 struct NestedJSONTests {

@@ -1,4 +1,5 @@
 import NavvizAnalysis
+import NavvizExport
 import NavvizTrace
 import TestSupport
 import Testing

@@ -1,3 +1,5 @@
+import NavvizAnalysis
+
 /// Says which findings of a baseline and of a candidate build are the same bug.
 struct FindingPairing {
   /// The baseline's findings, by the fingerprint of the candidate's.

@@ -1,3 +1,5 @@
+import NavvizTrace
+
 extension TestRecord {
   /// Version 1 says which child is displayed only for tabs. A stack displays its top, and anything else all it holds.
   var migratedFromVersion1: TestRecord {

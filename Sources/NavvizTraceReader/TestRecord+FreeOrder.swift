@@ -1,3 +1,5 @@
+import NavvizTrace
+
 extension TestRecord {
   /// The test with objects that were freed together listed by age. A dictionary or a set lets go of its elements in an
   /// order that differs from run to run.
