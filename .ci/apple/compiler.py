@@ -51,7 +51,7 @@ class Compiler:
         # Some isolation mistakes are only warnings, since UIKit's declarations come from Objective-C.
         run(
             "swiftc", "-frontend", "-c", *self.sdk.swift_flags, *search_paths, "-enable-objc-interop",
-            "-warnings-as-errors", "-enable-testing", "-enable-bare-slash-regex",
+            "-warnings-as-errors", "-enable-testing", "-enable-bare-slash-regex", "-disable-all-autolinking",
             *([] if is_program else ["-parse-as-library"]),
             "-D", "DEBUG", "-D", "SWIFT_PACKAGE", *target.swift_flags,
             "-package-name", target.package, "-module-name", target.name,

@@ -10,6 +10,8 @@ from toolchain import HERE, TOOLS, Failure, files_in, run
 
 # What the compiler and the linker call by themselves.
 IMPLICIT_C_SYMBOLS = re.compile(r"___stack_chk_\w+|___chkstk_darwin|__tlv_bootstrap|__Unwind_\w+|_bzero")
+# The Swift runtime and Swift Testing have these, also where the recorder's hooks stand in for them.
+HOOKED = ("_swift_", "_$s7Testing")
 
 
 def find_linker():
@@ -47,8 +49,7 @@ class Linker:
         needed = self._symbols(target, "--undefined-only")
         exports = {symbol for symbol in needed if symbol in self.c_library or IMPLICIT_C_SYMBOLS.fullmatch(symbol)}
         if target.sources("*.swift"):
-            # The Swift runtime has its own functions, also where the recorder's hooks stand in for them.
-            exports |= {symbol for symbol in needed if symbol not in self.own_symbols or symbol.startswith("_swift_")}
+            exports |= {symbol for symbol in needed if symbol not in self.own_symbols or symbol.startswith(HOOKED)}
         names = ", ".join(f"'{symbol}'" for symbol in sorted(exports | {"dyld_stub_binder"}))
         platform = f"[ arm64-{self.platform.linker_version[0]} ]"
         stub = self.compiler.output(target) / "system.tbd"

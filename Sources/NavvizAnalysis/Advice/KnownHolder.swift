@@ -154,3 +154,18 @@ package enum KnownHolder: CaseIterable, Sendable {
 extension String {
   fileprivate var withArticle: String { ("AEIOU".contains(prefix(1)) ? "an " : "a ") + self }
 }
+
+extension Hop {
+  private static let targetHolders: [String] = KnownHolder.allCases.compactMap(\.row.targetHolder)
+  private static let reactiveModules: [String] = KnownHolder.allCases.flatMap(\.row.modulePrefixes)
+  /// What Combine and RxSwift call the next link towards a subscriber. A subject's value is in no such field.
+  private static let subscriberFields: [String] = ["downstream", "observer", "subscriber"]
+
+  /// Whether this is a known holder's reference to what it calls back, as that of `assign(to:on:)` is.
+  var leadsToSubscriber: Bool {
+    guard let field else { return false }
+    if Self.targetHolders.contains(where: type.prefix { $0 != "<" }.hasSuffix) { return true }
+    let isOfLibrary: Bool = Self.reactiveModules.contains { scope?.hasPrefix($0) == true }
+    return isOfLibrary && Self.subscriberFields.contains(where: field.hasPrefix)
+  }
+}

@@ -117,7 +117,7 @@ extension Leak {
         "in `didShow`. Leave \(change.from) as the stack's delegate, and have it forward the callbacks that others need."
     }
     return switch exit {
-    case .pop: "when its screen is popped, by the user too: in the push's completion, or in `didShow`."
+    case .pop: "when its screen is popped, by the user too: in `didShow`, or in a router's pop completion."
     case .setStack: "where the stack's screens are replaced, or in the `didShow` that follows."
     case .dismiss where gesture == .swipeDown:
       "in `presentationControllerDidDismiss`: a swipe down runs none of your own closing code."

@@ -67,7 +67,7 @@ extension Leak {
       let isChild: Bool = isCoordinator && hop.holder == nil && advice.links[suspect.link].range.lowerBound == 0
       let isInBaseClass: Bool = hop.declaringType != hop.type
       let origin: SourceSite? = isChild || isInBaseClass ? openingSite : nil
-      return hints + [SourceQuestion(.store, about: hop, from: origin)]
+      return hints + handOversToGlobal(in: advice) + [SourceQuestion(.store, about: hop, from: origin)]
         + (origin == nil ? [SourceQuestion(.declaration, about: hop)] : [])
     case .property:
       let inSubclass: [SourceQuestion] =
@@ -88,6 +88,17 @@ extension Leak {
         advice.entry.map { [SourceQuestion(.assignment, about: $0), SourceQuestion(.declaration, about: $0)] } ?? []
       return calls + hints + entry + ownType
     }
+  }
+
+  /// A singleton often stores all its listeners in one method. The line to change is then the subject's call of it.
+  private func handOversToGlobal(in advice: Advice) -> [SourceQuestion] {
+    guard let start = advice.hold.path.first, start.holder == .global, let name = start.type.split(separator: " ").last
+    else { return [] }
+    let global: String = name.split(separator: ".").joined(separator: #"\."#)
+    return [
+      SourceQuestion(
+        .call, in: qualifiedSubject, name: #"\b\#(global)\.(?!remove|unregister|unsubscribe)\w+\(.*\bself\s*[,)]"#)
+    ]
   }
 
   /// The team's type that the suspect holds, unless that is the subject.

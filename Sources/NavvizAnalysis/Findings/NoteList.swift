@@ -167,7 +167,7 @@ extension Doubt {
     case .outsideWindow: .noWindow
     case .uncalledCompletion: .uncalledCompletion
     case .screenMayRemain, .secondMockRouter, .cleanUpInView: .unseenEnd
-    case .guessedOwner, .unclaimedScreen: .guess
+    case .guessedOwner, .unclaimedScreen, .undatedModel: .guess
     case .noScreenOfItsOwn: .noScreen
     case .wentWithOwner, .neverJudged: .cutShort
     case .heldByTestDouble: .heldByTest

@@ -71,11 +71,13 @@ extension Replay {
 
 extension [Hop] {
   var hasClosure: Bool { contains(where: \.isClosure) }
-  /// Whether the path is only properties, with no collection and no closure.
-  var isPlain: Bool { !hasClosure && !contains(where: \.isCollection) }
+  /// Whether the path's end is kept only to be called back: by a closure, or as a subscriber or a target.
+  package var isSubscription: Bool { contains { $0.isClosure || $0.leadsToSubscriber } }
+  /// Whether the path is only properties, with no collection and no subscription.
+  var isPlain: Bool { !isSubscription && !contains(where: \.isCollection) }
   /// Whether the path is only `let` and `lazy` properties.
   var isConstant: Bool { isPlain && allSatisfy { $0.isInline || $0.mutability == .constant } }
-  /// Whether the path has no closure, and no collection but dictionaries.
-  var isKeyedCache: Bool { !hasClosure && allSatisfy { !$0.isCollection || $0.isKeyed } }
+  /// Whether the path is no subscription, and has no collection but dictionaries.
+  var isKeyedCache: Bool { !isSubscription && allSatisfy { !$0.isCollection || $0.isKeyed } }
   var isThroughFoundation: Bool { contains { $0.module == "Foundation" } }
 }

@@ -14,6 +14,7 @@ package enum Doubt: CaseIterable, Sendable {
   case cleanUpInView
   case guessedOwner
   case noScreenOfItsOwn
+  case undatedModel
   case wentWithOwner
   case heldByTestDouble
   case heldBySystem
@@ -32,6 +33,7 @@ package enum Doubt: CaseIterable, Sendable {
     case .cleanUpInView: "a SwiftUI view may clear that as its screen leaves, and no view runs"
     case .guessedOwner: "only timing or position says which screens were its own"
     case .noScreenOfItsOwn: "it has no screen of its own, and may be meant to stay between its children"
+    case .undatedModel: "several like it stay in a collection, and navviz could not see whether their screens made them"
     case .wentWithOwner: "it went with its app or its parent, before its grace period was over"
     case .heldByTestDouble: "an object that the test made holds it, which may be a spy or a service of the app"
     case .unreadTestCase: "the test case may hold it, and its properties were not all read"
@@ -45,7 +47,8 @@ package enum Doubt: CaseIterable, Sendable {
   var advice: String {
     switch self {
     case .neverSettled: "Await settle() to get a verdict."
-    case .screenMayRemain: "If it was, keep the flow in its parent. Await settle() after showing it to get a verdict."
+    case .screenMayRemain:
+      "If it was, keep the flow in its parent. To get a verdict, await settle() after showing it, or in a running app stay on that screen for the grace period."
     case .secondMockRouter: "If the flow is over, empty that mock's list as its screen leaves to get a verdict."
     case .unclaimedScreen: "State that screen's owner with Navviz.assign(screen:to:), or the place's `owner` closure."
     case .outsideWindow: "Make the stack a window's root to get a verdict."
@@ -53,6 +56,8 @@ package enum Doubt: CaseIterable, Sendable {
     case .cleanUpInView: "Declare that clean-up with the place's `onDismiss` or `onPop` to get a verdict."
     case .guessedOwner: "State the screen's owner with Navviz.assign(screen:to:), or record a debug build."
     case .noScreenOfItsOwn: "If it is, track it with `lifetime: .reusable`. If not, remove it with its last child."
+    case .undatedModel:
+      "If they did, remove each as its screen leaves. Link NavvizRecorderKit, or write a test, to get a verdict."
     case .wentWithOwner: "Keep those until the test's body ends, or for the grace period."
     case .heldByTestDouble: "Have a spy hold it weakly, or state the spy with Navviz.track(mockRouter:showing:)."
     case .unreadTestCase: "Record without --no-heap."
@@ -83,6 +88,8 @@ package enum Doubt: CaseIterable, Sendable {
       guard survivor.state.isScreenless, !evidence.isInPileOfFlows else { return false }
       if let hold = survivor.hold { return !hold.hops.hasClosure }
       return !survivor.object.wasSearchedFor && !evidence.isInCycle
+    case .undatedModel:
+      return evidence.isInPileOfUndatedModels
     case .wentWithOwner:
       return survivor.wentWithOwner
     case .heldByTestDouble:

@@ -123,7 +123,7 @@ final class Evidence {
     object.strongIncoming.contains { reference in
       // The screen's own closure is a use. A closure that another object keeps is a subscription.
       let isOwnClosure: Bool = reference.path.dropFirst().allSatisfy { $0.isInline || $0.isClosure }
-      let isDirect: Bool = isOwnClosure || !reference.path.hasClosure && !reference.path.crossesSharedCollection
+      let isDirect: Bool = isOwnClosure || !reference.path.isSubscription && !reference.path.crossesSharedCollection
       return replay[reference.source].isInHierarchy && isDirect
     }
   }
@@ -149,6 +149,15 @@ final class Evidence {
     }
     return members.contains { $0 === survivor } && Set(members.map(\.object.formerHolder)).count >= Self.pileSize
   }
+
+  /// Whether the same would hold if the models were new, and nothing has told their age.
+  var isInPileOfUndatedModels: Bool {
+    guard survivor.isModel, object.age == nil, !isInPileOfModels else { return false }
+    let undated: [Survivor] = survivors.alive(ofTypeOf: object).filter { $0.object.age == nil }
+    return Set(undated.map(\.object.formerHolder)).count >= Self.pileSize && isInCollectionOfApp
+  }
+
+  var isInCollectionOfApp: Bool { modelPaths.contains { !$0.isSubscription } }
 
   var isInPileOfFlows: Bool { survivors.alive(ofTypeOf: object).count >= Self.pileSize }
 

@@ -70,7 +70,7 @@ package enum Exemption: CaseIterable, Sendable {
       return false
     case .notShownYet:
       guard state.object.isCoordinator, !state.use.wasEverActive, survivor.possibleScreen == nil else { return false }
-      return evidence.holderPaths.contains { !$0.hasClosure } && !evidence.isInCycle
+      return evidence.holderPaths.contains { !$0.isSubscription } && !evidence.isInCycle
     case .openAtEnd:
       return evidence.wasOpenAtEnd && !evidence.isInCycle
     case .reusable:
@@ -106,7 +106,8 @@ package enum Exemption: CaseIterable, Sendable {
     case .olderModel:
       return survivor.isModel && state.object.age == .older
     case .cachedModel:
-      return survivor.isModel && evidence.modelPaths.contains { !$0.hasClosure } && !evidence.isInPileOfModels
+      guard survivor.isModel, evidence.isInCollectionOfApp else { return false }
+      return !evidence.isInPileOfModels && !evidence.isInPileOfUndatedModels
     case .eventSource:
       return survivor.isModel && evidence.isHeldOnlyByItsTokens
     case .partOfLibrary:

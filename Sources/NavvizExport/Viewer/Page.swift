@@ -131,11 +131,14 @@ struct Page: Encodable {
   }
 
   func bytes() throws -> [UInt8] {
-    // The run goes in last, so that no name in it can be taken for a placeholder.
-    let page: String = try String(cString: navviz_viewer_html)
-      .replacingOccurrences(of: "/* style */", with: String(cString: navviz_viewer_style))
-      .replacingOccurrences(of: "/* script */", with: String(cString: navviz_viewer_script))
-      .replacingOccurrences(of: "\"the run\"", with: Escape.script(jsonText()))
+    // Only the short template is searched, so that no name in the run can be taken for a placeholder.
+    let parts: [Substring: String] = [
+      "/* style */": String(cString: navviz_viewer_style), "/* script */": String(cString: navviz_viewer_script),
+      "\"the run\"": try Escape.script(jsonText()),
+    ]
+    let page: String = String(cString: navviz_viewer_html).replacing(#//\* (?:style|script) \*/|"the run"/#) {
+      parts[$0.output] ?? ""
+    }
     return Array(page.utf8)
   }
 }

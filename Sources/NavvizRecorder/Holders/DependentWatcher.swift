@@ -1,3 +1,4 @@
+import NavvizAnalysis
 import NavvizHeap
 import NavvizTrace
 
@@ -98,7 +99,8 @@ final class DependentWatcher {
   /// The frees among the newest unused dependents and a few older ones, which are others at each call.
   func takeFreesInTurn() -> [Change] {
     turn = turn + Self.watchLimit < watched.count ? turn + Self.watchLimit : 0
-    return takeFrees(among: watched.suffix(Self.watchLimit)) + takeFrees(among: Array(watched.dropFirst(turn).prefix(Self.watchLimit)))
+    return takeFrees(among: watched.suffix(Self.watchLimit))
+      + takeFrees(among: Array(watched.dropFirst(turn).prefix(Self.watchLimit)))
   }
 
   /// The frees among some dependents, which are then forgotten.
@@ -119,13 +121,15 @@ final class DependentWatcher {
     RuntimeHooks.age(of: object, against: order) != .newer && heap.mayBeAlive(object)
   }
 
-  /// The live object that has an address near it by the simplest path. A subscription's closure is no use.
+  /// The live object that has an address near it by the simplest path. A subscription is no use.
   private func user(of address: UInt, among objects: [TrackedObject]) -> TrackedObject? {
     objects.first { holder in
       guard !holder.isFixture, let near = holder.nearObject(at: address) else { return false }
       let hops: [FieldHop] = near.path.hops
       let isOwn: Bool = hops.dropFirst().allSatisfy { $0.isInline || $0.field == nil }
-      return holder.role == .screen && isOwn || hops.allSatisfy { $0.field != nil && !$0.isCollection }
+      if holder.role == .screen, isOwn { return true }
+      guard hops.allSatisfy({ $0.field != nil && !$0.isCollection }) else { return false }
+      return hops.count == 1 || !paths.intern(near.path).isSubscription
     }
   }
 

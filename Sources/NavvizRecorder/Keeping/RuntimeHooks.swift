@@ -10,6 +10,8 @@ package enum RuntimeHooks {
     deinit { navviz_stop_listening() }
   }
 
+  private static let heardClasses: Locked<[ObjectIdentifier: Bool]> = Locked([:])
+
   static func install() {
     navviz_set_access_listener(
       { FunctionTable.isAppCode(at: $0) },
@@ -36,7 +38,11 @@ package enum RuntimeHooks {
 
   /// Whether a class is in the image that has the hooks. A host app or a framework calls the runtime directly.
   package static func hearCode(of type: AnyClass) -> Bool {
-    HeapReader.isInSameImage(type, as: Subscription.self)
+    heardClasses.withLock { known in
+      let isHeard: Bool = known[ObjectIdentifier(type)] ?? HeapReader.isInSameImage(type, as: Subscription.self)
+      known[ObjectIdentifier(type)] = isHeard
+      return isHeard
+    }
   }
 
   /// Notes the objects that are made from now on with a `TrackedObject.order`.

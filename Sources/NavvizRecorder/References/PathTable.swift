@@ -1,3 +1,4 @@
+import NavvizAnalysis
 import NavvizHeap
 import NavvizTrace
 
@@ -7,6 +8,7 @@ final class InternedPath {
   let hops: [Hop]
   /// False if it goes through a collection behind another object, since all tests may share that object.
   let isDirect: Bool
+  let isSubscription: Bool
   /// Whether it goes through a property of another object.
   let crossesObject: Bool
   let sortKey: String
@@ -14,6 +16,7 @@ final class InternedPath {
   fileprivate init(number: Int, hops: [Hop]) {
     self.number = number
     self.hops = hops
+    isSubscription = hops.isSubscription
     isDirect = !hops.crossesSharedCollection
     crossesObject = hops.dropFirst().contains(where: \.isObjectProperty)
     sortKey = hops.map(\.label).joined() + hops.compactMap(\.address).map { " \($0.offset)" }.joined()

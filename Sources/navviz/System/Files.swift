@@ -55,8 +55,8 @@ enum Files {
     do {
       guard !isFolder(path) else { throw POSIXError(.EISDIR) }
       let file = try FileHandle(forReadingFrom: URL(fileURLWithPath: path))
-      let size: Int = try FileManager.default.attributesOfItem(atPath: path)[.size] as? Int ?? 0
-      if mustBeWhole, size > limit { return nil }
+      var status = stat()
+      if mustBeWhole, stat(path, &status) == 0, status.st_size > limit { return nil }
       let data: Data = try file.read(upToCount: limit + 1) ?? Data()
       return mustBeWhole && data.count > limit ? nil : data
     } catch {

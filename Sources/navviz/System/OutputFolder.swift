@@ -153,7 +153,7 @@ struct OutputFolder {
       "dot": "// Drawn by navviz.", "js": "navvizLoaded(",
     ]
     guard Files.isRegularFile(file(name)),
-      let mark = marks[URL(fileURLWithPath: name).pathExtension],
+      let mark = name.split(separator: ".").last.flatMap({ marks[String($0)] }),
       let start = try? Files.read(file(name), limit: 1_024, mustBeWhole: false)
     else { return false }
     return start.range(of: Data(mark.utf8)) != nil

@@ -22,6 +22,7 @@ struct CureTests {
     "library": ("something inside Frameworks", "Take it back when its screen is popped"),
     "backReference": ("a cycle through Presenter.output", "Make `Presenter.output` weak"),
     "collection": ("CureServices.watchers", "Remove it from `CureServices.watchers`"),
+    "singleton": ("static Session.shared", "Remove it from `Session.listeners`"),
     "captureOfAnother": ("CaptureOfAnotherScreen.onClose", "Capture Router weakly in that closure, or clear"),
     "twoHolders": ("a Signals subscription, and by a cycle", "That alone will not free it"),
     "rootSwap": ("Launch.childCoordinators", "where the window's root is replaced"),

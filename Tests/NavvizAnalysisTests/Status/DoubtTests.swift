@@ -128,6 +128,16 @@ struct DoubtTests {
       let field = Hop("UIKeyboardImpl", "responder", scope: "UIKit.UIKeyboardImpl")
       app.state(.heldFromOutside("Child#1", OutsideReference(path: [keyboard, field])))
       app.end(survivors: "Child")
+    case .undatedModel:
+      for number in 1...2 {
+        app.push("Detail#\(number)")
+        app.settle()
+        app.pop()
+        let model = app.declare("Child#\(3 - number)", as: .dependent)
+        app.state(.dependency(model, of: "Detail#\(number)", age: nil))
+        app.hold("Parent", by: [Hop("Parent", "store"), Hop("Store", "models", isCollection: true)], model)
+        app.settle()
+      }
     case .failedSelfTest:
       app.test.gaps = [.failed(.tasks)]
       finishChild(in: app)

@@ -136,6 +136,18 @@ struct ExemptionTests {
     app.settle()
   }
 
+  @Test(arguments: [
+    (Hop("Assign<Model, Int>", "object", scope: "Signals.Assign"), true),
+    (Hop("Conduit<Model>", "downstream", scope: "OpenCombine.Conduit"), true),
+    (Hop("CurrentValueSubject<Model, Never>", "currentValue", scope: "OpenCombine.CurrentValueSubject"), false),
+  ])
+  func aSubscriptionWithNoClosureIsNoSharing(last: Hop, isLeak: Bool) throws {
+    app.hold(
+      "Parent", by: [Hop("Parent", "store"), Hop("Store", "prices"), last], leaveModel(heldBy: nil, age: .newer))
+    app.settle()
+    #expect(try app.leaks.count == (isLeak ? 1 : 0))
+  }
+
   @discardableResult
   private func finishChild() -> String {
     app.open("Child", showing: "Detail")

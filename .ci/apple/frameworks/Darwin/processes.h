@@ -6,13 +6,15 @@ typedef uint16_t mode_t;
 typedef uint32_t sigset_t;
 typedef void (*sig_t)(int);
 typedef void *posix_spawnattr_t, *posix_spawn_file_actions_t;
-struct stat { int st_dev; mode_t st_mode; };
+struct stat { int st_dev; mode_t st_mode; long long st_size; };
 struct winsize { unsigned short ws_row, ws_col, ws_xpixel, ws_ypixel; };
 #define STDIN_FILENO 0
 #define STDOUT_FILENO 1
 #define STDERR_FILENO 2
 #define ENOENT 2
 #define EEXIST 17
+#define ENOTDIR 20
+#define ENOSPC 28
 #define EPIPE 32
 #define EWOULDBLOCK 35
 #define SIGHUP 1
@@ -29,6 +31,10 @@ struct winsize { unsigned short ws_row, ws_col, ws_xpixel, ws_ypixel; };
 #define POSIX_SPAWN_SETSIGMASK 8
 int stat(const char *, struct stat *), lstat(const char *, struct stat *), mkdir(const char *, mode_t);
 int link(const char *, const char *), rename(const char *, const char *), rmdir(const char *), unlink(const char *);
+#define W_OK 2
+#define LOCK_EX 2
+#define LOCK_NB 4
+int access(const char *, int), flock(int, int);
 int dup(int), dup2(int, int), pipe(int[2]), isatty(int), kill(pid_t, int), raise(int);
 long read(int, void *, size_t);
 char *realpath(const char *, char *);

@@ -190,6 +190,22 @@ final class CollectionScreen: CuredScreen {
   override func mend(_ services: CureServices) { services.watchers.removeAll { $0 === self } }
 }
 
+@MainActor
+final class Session {
+  static let shared = Session()
+  var listeners: [AnyObject] = []
+
+  func add(_ listener: AnyObject) { listeners.append(listener) }
+}
+
+final class SingletonScreen: CuredScreen {
+  override func begin(_: CureServices) {
+    Session.shared.add(self)  // mend: singleton
+  }
+
+  override func mend(_: CureServices) { Session.shared.listeners.removeAll { $0 === self } }
+}
+
 final class CaptureOfAnotherScreen: CuredScreen {
   private final class Router {
     let screen: UIViewController

@@ -8,7 +8,7 @@ struct Cures {
   enum Cure: CaseIterable {
     case assignment, combineSubscription, rxSubscription, subscription, displayLink, scriptMessageHandler, container
     case timer, observer, dispatchBlock, streamTask, suspendedTask, continuationTask
-    case library, backReference, collection, captureOfAnother, twoHolders
+    case library, backReference, collection, singleton, captureOfAnother, twoHolders
   }
 
   private func makeScreen(for cure: Cure, services: CureServices, isMended: Bool) -> CuredScreen? {
@@ -28,6 +28,7 @@ struct Cures {
     case .continuationTask: ContinuationTaskScreen()
     case .library: LibraryScreen()
     case .backReference: BackReferenceScreen()
+    case .singleton: SingletonScreen()
     case .collection: CollectionScreen()
     case .captureOfAnother: CaptureOfAnotherScreen()
     case .twoHolders: TwoHoldersScreen()
