@@ -24,7 +24,7 @@ let headless: Target.Dependency = .target(name: "HeadlessUIKit", condition: .whe
 let testingOverlay: Target.Dependency = .target(name: "_Testing_UIKit", condition: .when(platforms: [.linux, .macOS]))
 
 // These targets run at every step of a recorded test. Unoptimised, they would cost several times what the test does.
-let optimised: [SwiftSetting] = [.unsafeFlags(["-Osize", "-enforce-exclusivity=unchecked"])]
+let optimised: [SwiftSetting] = [.unsafeFlags(["-O", "-enforce-exclusivity=unchecked"])]
 
 // Xcode first merges each target into one object file, which would make the runtime's hooks private to that file.
 let keepHiddenSymbols: LinkerSetting = .unsafeFlags(

@@ -97,7 +97,7 @@ class Package:
                 flags += ["-D", payload["_0"]]
             elif kind == "unsafeFlags":
                 # The objects are never run, and optimising them would take most of the check's time.
-                flags += [flag for flag in payload["_0"] if flag != "-Osize"]
+                flags += [flag for flag in payload["_0"] if flag != "-O"]
             elif kind == "swiftLanguageMode":
                 flags += ["-swift-version", payload["_0"]]
             elif kind != "treatAllWarnings":

@@ -74,7 +74,9 @@ struct HoldingList {
     for id in [key.holder, key.target].compactMap(\.self) { positionsByObject[id, default: []].append(holdings.count) }
     changed.insert(holdings.count)
     holdings.append(
-      Holding(position: holdings.count, holder: key.holder, target: key.target, path: key.path, strength: strength, firstStep: step))
+      Holding(
+        position: holdings.count, holder: key.holder, target: key.target, path: key.path, strength: strength,
+        firstStep: step))
   }
 
   private mutating func end(_ key: Key, at step: Int) {

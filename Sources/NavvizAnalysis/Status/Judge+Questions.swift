@@ -7,7 +7,9 @@ extension Judge {
   package var needsLiveApp: Bool { !pending.isEmpty || !earlyReleases.unjudged.isEmpty || growth.hasUnjudgedPile }
 
   /// Whether anything has outlived its screens, for whatever reason.
-  package var hasSurvivors: Bool { !survivors.isEmpty || !survivors.releasedLate.isEmpty }
+  package var hasSurvivors: Bool { hasRemainingSurvivors || !survivors.releasedLate.isEmpty }
+  /// The same, leaving out the objects that have since gone by themselves.
+  package var hasRemainingSurvivors: Bool { !survivors.isEmpty }
 
   /// What is worth waiting for: the objects that are overdue or have piled up, and the screens of freed coordinators.
   package var overdue: [ObjectID] {

@@ -32,7 +32,10 @@ package struct StepFrames: Frames {
   /// With no palette, the colours hold only for this test.
   ///
   /// - Parameter range: The steps to draw. Nothing moves from one of them to the next.
-  package init(_ story: TestPresentation, steps range: ClosedRange<Int> = 1...Int.max, isRunning: Bool = false, palette: Palette? = nil) {
+  package init(
+    _ story: TestPresentation, steps range: ClosedRange<Int> = 1...Int.max, isRunning: Bool = false,
+    palette: Palette? = nil
+  ) {
     snapshots = story.snapshots.filter { range.contains($0.number) }
     testName = story.test.name
     stepCount = isRunning ? nil : story.test.steps.count

@@ -84,7 +84,9 @@ package final class LiveSite {
   package func takeNews(style: TerminalStyle) -> String {
     defer { announced = report.findings }
     let text = TextReport(outcome: outcome, style: style)
-    let (old, new): (Set<String>, Set<String>) = (Set(announced.map(\.fingerprint)), Set(report.findings.map(\.fingerprint)))
+    let (old, new): (Set<String>, Set<String>) = (
+      Set(announced.map(\.fingerprint)), Set(report.findings.map(\.fingerprint))
+    )
     let made: [[String]] = report.findings.filter { !old.contains($0.fingerprint) }.map {
       text.details(of: $0, in: outcome.sections[0])
     }

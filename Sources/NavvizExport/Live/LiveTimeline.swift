@@ -98,7 +98,8 @@ final class LiveTimeline {
     coordinatorTypes = story.coordinatorTypes
 
     func draw(_ range: ClosedRange<Int>, laidOutFrom start: Int) throws {
-      let frames = StepFrames(story, steps: start...range.upperBound, isRunning: true, palette: palette.adding(coordinatorTypes))
+      let frames = StepFrames(
+        story, steps: start...range.upperBound, isRunning: true, palette: palette.adding(coordinatorTypes))
       let firstIndex: Int = max(0, range.lowerBound - frames.firstNumber)
       guard firstIndex < frames.count else { return }
       part.pictures.append(try site.add(frames, from: firstIndex, of: test.name, format: .svg) { _ in })
@@ -119,12 +120,15 @@ final class LiveTimeline {
     guard part.stepCount - part.partStart >= Self.partSize else { return }
     part.presenter.beginPart(keepingSnapshots: Self.partSize)
     (part.partCount, part.partStart, part.pictures) = (part.partCount + 1, part.stepCount + 1, [])
-    try site.add(TestData(story: TestPresentation(shown, from: part.presenter), steps: test.steps[part.stepCount..<part.stepCount]),
+    try site.add(
+      TestData(
+        story: TestPresentation(shown, from: part.presenter), steps: test.steps[part.stepCount..<part.stepCount]),
       named: "\(part.partCount)-\(Escape.folder(test.name))")
   }
 
   private func needsRecount(_ counts: [Set<[String]>: Int]) -> Bool {
     let old: [Set<[String]>: Int] = progress?.bugCounts ?? [:]
-    return counts.count != old.count || counts.contains { Double($0.value) >= Self.recountFactor * Double(old[$0.key] ?? 0) }
+    return counts.count != old.count
+      || counts.contains { Double($0.value) >= Self.recountFactor * Double(old[$0.key] ?? 0) }
   }
 }

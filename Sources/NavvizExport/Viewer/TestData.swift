@@ -93,7 +93,8 @@ struct TestData: Encodable {
     }
     holdings = story.holdings.map {
       Holding(
-        position: $0.position, from: $0.holder, to: $0.target, path: $0.path, strength: $0.strength == .strong ? nil : $0.strength.rawValue,
+        position: $0.position, from: $0.holder, to: $0.target, path: $0.path,
+        strength: $0.strength == .strong ? nil : $0.strength.rawValue,
         first: frame($0.firstStep), end: $0.endStep.map(frame))
     }
   }

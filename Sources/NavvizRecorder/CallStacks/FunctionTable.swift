@@ -21,6 +21,8 @@ final class AppCall {
   let isInitializer: Bool
   /// Whether it is a property's setter, or what `@Observable` calls from one.
   let isAccessor: Bool
+  /// Whether it is the app's `main`, which is beneath everything that UIKit does.
+  let isEntryPoint: Bool
 
   /// Whether it is an initializer that can return nil or throw.
   let mayFail: Bool
@@ -34,6 +36,7 @@ final class AppCall {
     instruction = location.address
     self.symbol = symbol
     isClosure = name.hasPrefix("closure #") || name.hasPrefix("implicit closure #")
+    isEntryPoint = strstr(symbol, "$main") != nil
     isInExtension = name.hasPrefix("(extension in ")
     isDesignatedInitializer = symbol.hasSuffix("fc")
     isInitializer = isDesignatedInitializer || symbol.hasSuffix("fC")
@@ -42,9 +45,6 @@ final class AppCall {
     let accessorMarks: [String] = [".setter : ", ".modify : ", ".withMutation<", "key path "]
     isAccessor = accessorMarks.contains { (mark: String) in strstr(name, mark) != nil }
   }
-
-  /// Whether it is the app's `main`, which is beneath everything that UIKit does.
-  var isEntryPoint: Bool { symbol.contains("$main") }
 
   func isMember(of type: AnyClass) -> Bool {
     CodeLocation.symbolPrefix(ofMembersOf: type).map(symbol.hasPrefix) ?? false

@@ -7,7 +7,7 @@ extension Timeline {
   package var needsJudging: Bool {
     recorder.withSession { _ in
       guard recording.isOpen, recording.log.phase != .teardown, let judge = recording.judge else { return false }
-      return judge.needsLiveApp || judge.hasSurvivors || recording.dependents.hasCandidates
+      return judge.needsLiveApp || judge.hasRemainingSurvivors || recording.dependents.hasCandidates
     }
   }
 

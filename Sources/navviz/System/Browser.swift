@@ -8,5 +8,7 @@ enum Browser {
   #endif
 
   /// The program that opens a page.
-  static var program: String { ProcessInfo.processInfo.environment["BROWSER"].flatMap { $0.isEmpty ? nil : $0 } ?? system }
+  static var program: String {
+    ProcessInfo.processInfo.environment["BROWSER"].flatMap { $0.isEmpty ? nil : $0 } ?? system
+  }
 }

@@ -25,7 +25,8 @@ enum SymbolTool: String {
     var answers: [Substring] = []
     for start in stride(from: 0, to: offsets.count, by: Self.batchSize) {
       let batch = Array(offsets[start...].prefix(Self.batchSize))
-      answers += try Subprocess.output(of: [program ?? rawValue] + arguments(for: batch, in: image)).split(separator: "\n")
+      answers += try Subprocess.output(of: [program ?? rawValue] + arguments(for: batch, in: image)).split(
+        separator: "\n")
     }
     guard answers.count == offsets.count else {
       throw Failure("it gave \(answers.count) answers for \(offsets.count) addresses.")

@@ -42,7 +42,9 @@ struct LiveTests {
   @Test func itFollowsTestsAndOpensOnATerminal() async throws {
     let tests = try await Cases.own.testing("Leaks/childStaysInArray").map { "'\($0)'" }.joined(separator: " ")
     try scratch.write("#!/bin/sh\ncp .navviz/live.js opened.js\n", to: "browser")
-    try scratch.write("\(tests); for _ in $(seq 300); do [ -f opened.js ] && grep -q orphaned .navviz/live.js || sleep 0.1; done", to: "tests.sh")
+    try scratch.write(
+      "\(tests); for _ in $(seq 300); do [ -f opened.js ] && grep -q orphaned .navviz/live.js || sleep 0.1; done",
+      to: "tests.sh")
     let command = "chmod +x browser; BROWSER=./browser '\(tool)' record --live -- sh tests.sh"
     let output = try await run(inPseudoterminal(command), in: scratch.url)
     #expect(try scratch.read("opened.js").contains(#""state":"running""#), "\(output)")
