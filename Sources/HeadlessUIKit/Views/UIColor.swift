@@ -98,6 +98,7 @@ public final class UIColor: NSObject, Sendable {
   public static let link = UIColor()
   /// The colour of the line between rows.
   public static let separator = UIColor()
+  // swift-format-ignore: DontRepeatTypeInStaticProperties
   /// The colour of controls.
   public static let tintColor = UIColor()
   /// The colour of small shapes.
