@@ -53,9 +53,10 @@ function loadSource() {
   return inTurn(async () => {
     const count = run.live && run.live.sourceFileCount;
     const isCurrent = cache.source && cache.sourceFileCount === count;
-    if (run.hasSource && !isCurrent) cache.source = /** @type {SourceFiles | undefined} */ (await load("source", "source.js", count));
-    cache.sourceFileCount = count;
-    return cache.source;
+    if (!run.hasSource || isCurrent) return cache.source;
+    const source = /** @type {SourceFiles | undefined} */ (await load("source", "source.js", count));
+    Object.assign(cache, { source, sourceFileCount: count });
+    return source;
   });
 }
 

@@ -65,7 +65,7 @@ function showUpdate(next) {
   const hasNewTests = differs(({ tests }) => tests.map(({ name, outcome, leaks }) => [name, outcome, leaks]));
   const hasNewPlace = differs(({ tests }) => tests.find(({ folder }) => folder === session.opened));
   const address = location.hash;
-  run = next;
+  Object.assign(run, next);
   showHeader();
   if (hasNewFindings) showOverview();
   if (hasNewTests) listTests();

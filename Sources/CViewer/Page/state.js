@@ -41,7 +41,7 @@
  */
 
 /** @type {Run} */
-let run = JSON.parse(byId("run").textContent || "");
+const run = JSON.parse(byId("run").textContent || "");
 
 /**
  * @param {string} id

@@ -49,6 +49,9 @@ package struct Leak: Equatable, Sendable {
   package var unreadPaths: [[Hop]] = []
   /// Whether it outlived its test and has not had its grace period, so that its holder may yet let go.
   package var mayBeReleasedLater: Bool = false
+  var hasHadGracePeriod: Bool = false
+  /// Whether it was gone when its test's recording ended.
+  var hasGone: Bool = false
   /// The modules whose code the team can change.
   private(set) var appModules: Set<String> = []
   private(set) var source = SourceFacts()

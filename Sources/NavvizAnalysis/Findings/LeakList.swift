@@ -70,6 +70,8 @@ struct LeakList {
     // A later test may empty a global, or navigate in an app that tests share, and that mends nothing.
     let isInSharedPlace: Bool = culprit.outside?.kind == .global || culprit.holder != nil && !leak.isCycle
     leak.mayBeReleasedLater = isAwaited && state.object.isAlive && !isInSharedPlace
+    leak.hasHadGracePeriod = state.object.hasHadGracePeriod
+    leak.hasGone = !state.object.isAlive
     leaks.append(leak)
   }
 }

@@ -57,7 +57,10 @@ package struct Report: Sendable {
 
   package init(verdicts separate: [Verdict], ignoring ignoreList: IgnoreList) {
     let fingerprints: Set<String> = Set(separate.flatMap(\.leaks).map(\.fingerprint))
-    verdicts = separate.map { $0.confirmingHolders(among: fingerprints) }
+    let confirmed: [Verdict] = separate.map { $0.confirmingHolders(among: fingerprints) }
+    let awaited: [Leak] = confirmed.flatMap(\.leaks).filter(\.hasHadGracePeriod)
+    let lasting: Set<String> = Set(awaited.map(\.fingerprint)).subtracting(awaited.filter(\.hasGone).map(\.fingerprint))
+    verdicts = confirmed.map { $0.doubtingUnwaitedLeaks(ofLastingBugs: lasting) }
     var occurrences: [String: [Finding.Occurrence]] = [:]
     for verdict in verdicts {
       for (fingerprint, leaks) in Dictionary(grouping: verdict.leaks, by: \.fingerprint) {

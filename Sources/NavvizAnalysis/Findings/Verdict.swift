@@ -64,6 +64,19 @@ package struct Verdict: Sendable {
     return confirmed
   }
 
+  /// A later leak of a known bug gets no grace period. If it went with its app, and that bug's objects do not, it may
+  /// have been a request that ended at that moment.
+  func doubtingUnwaitedLeaks(ofLastingBugs lasting: Set<String>) -> Verdict {
+    func isInDoubt(_ leak: Leak) -> Bool {
+      leak.hasGone && !leak.hasHadGracePeriod && leak.outside != nil && lasting.contains(leak.fingerprint)
+    }
+    guard leaks.contains(where: isInDoubt) else { return self }
+    var doubted: Verdict = self
+    doubted.leaks.removeAll(where: isInDoubt)
+    for leak in leaks.filter(isInDoubt) { doubted.noteList.addWentWithoutGracePeriod(leak) }
+    return doubted
+  }
+
   private mutating func count(_ judge: Judge, leaked: Set<ObjectID>) {
     for state in judge.replay.states {
       let isGone: Bool = !state.object.isAlive && judge.survivors[state] == nil && !leaked.contains(state.object.id)

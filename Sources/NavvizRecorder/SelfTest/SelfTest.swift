@@ -12,6 +12,8 @@ final class SelfTest {
     private static let swiftVersion: String = "6.3"
   #endif
 
+  private static let retryCount: Int = 2
+
   private(set) var failed: Set<Mechanism> = []
   private let heap: HeapReader
   private let journal: JournalFile?
@@ -68,6 +70,12 @@ final class SelfTest {
     let holdings: [UInt: OutsideHolding] = search(holderPlants?.targets() ?? [])
     guard var results: [Mechanism: Bool] = holderPlants?.results(in: holdings) else { return holdings }
     holderPlants = nil
+    // On a busy machine a plant can be missed by chance, as a task is that has not suspended yet.
+    for _ in 0..<Self.retryCount where results.values.contains(false) {
+      let plants = HolderPlants()
+      let found: [Mechanism: Bool] = plants.results(in: heap.outsideHolders(of: plants.targets()) { _ in false }) ?? [:]
+      results.merge(found) { $0 || $1 }
+    }
     results[.objectiveCFields] = ReadingChecks(heap: heap).namesObjectiveCFields()
     for mechanism in Mechanism.allCases {
       if let passed = results[mechanism] { record(MechanismCheck(mechanism, passed: passed)) }

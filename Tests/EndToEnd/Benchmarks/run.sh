@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Prints navviz's costs, each as a ratio to its yardstick in the same run.
-# Arguments choose among: routing large million judging state record discovery growth running
+# Arguments choose among: routing large million judging state record discovery selftest growth running
 # holders render check scaling flowmap explorer build.
 set -euo pipefail
 cd "$(dirname "$0")/../../.."

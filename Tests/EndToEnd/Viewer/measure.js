@@ -14,7 +14,7 @@ async function measure() {
   await browser.evaluate("location.hash = linkTo(run.tests[0], run.tests[0].steps)");
   await browser.until("document.querySelector('#steps [aria-current]') && frame.complete");
   const seconds = (await browser.evaluate("performance.now()")) / 1000;
-  browser.session = undefined;
+  Object.assign(browser, { session: undefined });
   const { processInfo } = await browser.send("SystemInfo.getProcessInfo");
   const peaks = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => fs.readFileSync(`/proc/${id}/status`, "utf8").match(/VmHWM:\s*(\d+)/)[1]);
   console.log(seconds, Math.max(...peaks) * 1024);

@@ -299,7 +299,7 @@ const scenarios = {
     await browser.until(`!window.isSamePage && live.hidden && ${picture}.complete && ${picture}.naturalWidth`);
     assert.strictEqual(await browser.text("#verdict"), "1 finding");
     // The status is away for a moment while the recording is saved.
-    browser.errors = browser.errors.filter((error) => !error.includes("live.js"));
+    Object.assign(browser, { errors: browser.errors.filter((error) => !error.includes("live.js")) });
   },
 
   async long() {

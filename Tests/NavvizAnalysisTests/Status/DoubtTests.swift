@@ -13,6 +13,26 @@ struct DoubtTests {
     #expect(try !Verdict(app.test).isFullyJudged)
   }
 
+  @Test(arguments: [false, true]) func aLeakThatGotNoWaitCountsOnlyIfItEndsAsItsBugDoes(bugGoesWithApp: Bool) throws {
+    func test(named name: String, isAwaited: Bool, goesWithApp: Bool) -> TestRecord {
+      let app = HandBuiltTrace.withParent()
+      finishChild(in: app)
+      app.state(.heldFromOutside("Child#1", OutsideReference(path: [Hop("Task", nil, holder: .sleepingTask)])))
+      if isAwaited { app.state(.waited("Child#1")) }
+      app.step(.judge)
+      if goesWithApp { app.end() } else { app.end(survivors: "Child") }
+      app.test.name = name
+      return app.test
+    }
+    let tests = [
+      test(named: "first", isAwaited: true, goesWithApp: bugGoesWithApp),
+      test(named: "later", isAwaited: false, goesWithApp: true),
+    ]
+    let report = try Report(verdicts: tests.map(Verdict.init), ignoring: IgnoreList())
+    #expect(report.findings.flatMap(\.occurrences).map(\.test) == (bugGoesWithApp ? ["first", "later"] : ["first"]))
+    #expect(report.verdicts[1].isFullyJudged == bugGoesWithApp)
+  }
+
   @Test func aParentWithNoScreenIsNotBlamedForTheChildThatItForgot() throws {
     let app = HandBuiltTrace.withParent()
     runGrandchild(in: app)

@@ -85,6 +85,17 @@ func discovery() {
     detail: "in one process")
 }
 
+func selfTest() {
+  let journal = "\(work)/journal"
+  let command = "NAVVIZ_JOURNAL=\(journal) \(workload(tests: 1, rounds: 1)) \(runner); cat \(journal)/*.jsonl"
+  let totals = (0..<11).map { _ in
+    fresh("rm -rf \(journal); mkdir \(journal)", command).output.matches(of: /"microseconds":(\d+)/)
+      .compactMap { Double($0.1) }.reduce(0, +) / 1_000
+  }
+  let median = totals.sorted()[totals.count / 2]
+  report("The self-test at start-up, against 20 ms", median / 20, atMost: 1, detail: String(format: "%.1f ms", median))
+}
+
 func stateRouters() {
   compareWithBareRun("200 tests of the SwiftUI shop", "env SHOPPERS=200 \(runner) --filter StateShop", atMost: 2.5)
 }

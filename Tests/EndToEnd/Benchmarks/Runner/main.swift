@@ -15,7 +15,7 @@ print("| Work | Ratio | Target | Result | Measured |\n|---|---|---|---|---|")
 let benchmarks: KeyValuePairs<String, () -> Void> = [
   "routing": routing, "large": largeApp, "million": largeHeap, "judging": judging, "state": stateRouters,
   "record": recording,
-  "discovery": discovery, "growth": growth, "running": runningApp,
+  "discovery": discovery, "selftest": selfTest, "growth": growth, "running": runningApp,
   "holders": outsideHolders,
   "render": rendering, "check": checking,
   "scaling": scaling,
