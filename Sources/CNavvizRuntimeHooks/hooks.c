@@ -122,14 +122,27 @@ void navviz_record_allocation(const uintptr_t *type, void *object, size_t size) 
   if (LOAD(navviz_finder_count) && navviz_is_class(type)) navviz_report_instance((uintptr_t)type, object, size);
 }
 
-HOOK void *swift_allocObject(const uintptr_t *type, size_t size, size_t alignment_mask) {
-  FIND_ORIGINAL(swift_allocObject);
-  if (LOAD(listener_count)) report_access(NavvizAccessAllocation, CALLER, NULL);
+HOOK void *swift_allocObject(const uintptr_t *type, size_t size, size_t alignment_mask);
+static __typeof__(swift_allocObject) *original_allocator;
+
+__attribute__((noinline)) static void *allocate_and_record(const uintptr_t *type, size_t size, size_t alignment_mask,
+                                                           uintptr_t caller) {
+  __typeof__(swift_allocObject) *original = LOAD(original_allocator);
+  if (!original) STORE(original_allocator, original = dlsym(RTLD_NEXT, "swift_allocObject"));
+  if (LOAD(listener_count)) report_access(NavvizAccessAllocation, caller, NULL);
   void *object = original(type, size, alignment_mask);
 #ifndef __APPLE__
   navviz_record_allocation(type, object, size);
 #endif
   return object;
+}
+
+// With no recording this is one test and a jump.
+HOOK void *swift_allocObject(const uintptr_t *type, size_t size, size_t alignment_mask) {
+  __typeof__(swift_allocObject) *original = LOAD(original_allocator);
+  bool is_recording = LOAD(listener_count) | LOAD(now) | LOAD(navviz_finder_count);
+  if (__builtin_expect(original && !is_recording, 1)) return original(type, size, alignment_mask);
+  return allocate_and_record(type, size, alignment_mask, CALLER);
 }
 
 // MARK: Counts

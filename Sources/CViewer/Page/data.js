@@ -76,6 +76,11 @@ function loadTest(test) {
       const part = /** @type {Part | undefined} */ (await load(name, `viewer/${name}.js`, test.revision));
       if (!part) return known;
       addPart(data, part, number, test.revision);
+      for (let file = 1; file < (part.files || 1); file += 1) {
+        const piece = /** @type {Part | undefined} */ (await load(`more${file}-${name}`, `viewer/more${file}-${name}.js`, test.revision));
+        if (!piece) return known;
+        addPart(data, { ...piece, pictures: part.pictures }, number, test.revision);
+      }
     }
     Object.assign(data, { revision: test.revision, parts: test.parts });
     cache.test.set(test.folder, data);

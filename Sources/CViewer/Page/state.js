@@ -32,7 +32,7 @@
  * @typedef {{id: string, box: number[], first: number, last: number}} Region
  * @typedef {{first: number, last: number, width: number, height: number, regions: Region[], revision?: number}} Pictures
  * @typedef {{first: number, steps: Step[], stacks: Frame[][], objects: Life[], holdings: Holding[],
- *   pictures: Pictures[]}} Part
+ *   pictures: Pictures[], files?: number}} Part
  * @typedef {{steps: Step[], stacks: Frame[][], lives: Map<string, Life>, leaks: Map<number, Life[]>, holdings: Holding[],
  *   pictures: Pictures[][], revision?: number, parts?: number}} TestData
  * @typedef {Record<string, {lines?: string[], problem?: string}>} SourceFiles

@@ -7,7 +7,7 @@ struct HolderCensus {
     var cost = Cost()
   }
 
-  /// Keeps the census linear if each leak holds the one before.
+  /// Keeps the census linear if each leak holds the leak before it.
   private static let costObjectLimit: Int = 500
   private static let holdLimit: Int = 16
 

@@ -2,7 +2,7 @@ import NavvizTrace
 
 /// A common kind of holder, with its cure.
 ///
-/// To add one, add a case, its row in `row`, a line in the manual's table, and a test of its name in `CureTests`.
+/// To add a holder, add a case, its row in `row`, a line in the manual's table, and a test of its name in `CureTests`.
 package enum KnownHolder: CaseIterable, Sendable {
   // These are told by the types on a path, in this order.
   case assignment, combineSubscription, rxSubscription, subscription, displayLink, scriptMessageHandler, container

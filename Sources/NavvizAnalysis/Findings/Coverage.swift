@@ -1,4 +1,4 @@
-/// How much of the app the tests exercised, so that a pass cannot be an empty one.
+/// How much of the app the tests exercised, so that a pass cannot be empty.
 package struct Coverage: Equatable, Sendable {
   /// What to do about a coordinator that never reached a screen.
   static let mockRouterAdvice: String =
@@ -34,7 +34,9 @@ package struct Coverage: Equatable, Sendable {
     let groups: [String] = Dictionary(grouping: reasons.keys) { reasons[$0] ?? "" }.filter {
       $0.key != Self.statedReason
     }
-    .sorted { $0.key < $1.key }.compactMap { reason, names in Self.list(names).map { "\($0) (by \(reason))" } }
+    .sorted { $0.key < $1.key }.compactMap { reason, names in
+      Self.list(names).map { "\($0) (\(names.count > 1 ? "each " : "")by \(reason))" }
+    }
     return Self.list(groups, separator: "; ").map { "Counted as coordinators: \($0)." }
   }
 

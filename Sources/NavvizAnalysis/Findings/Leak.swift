@@ -22,12 +22,12 @@ package struct Leak: Equatable, Sendable {
   package private(set) var cost = Cost()
   /// The object at which the path starts.
   package let holder: ObjectID?
-  /// That object's type with the types around it.
+  /// The holder's type with the types around it.
   let holderName: String?
   package var strength: Reference.Strength = .strong
   /// The number of the step that should have freed it, or that let go of it too soon.
   package let step: Int
-  /// That step in words.
+  /// The leak's step in words.
   package let action: String
   /// What that step did, and the gesture that made it.
   let exit: Step.Action

@@ -20,7 +20,7 @@ package enum OwnerRule: String, CaseIterable, Sendable {
   case linked
   /// The coordinator's `NavvizRouting` router made the call.
   case router
-  /// The screen took the place of one of the coordinator's before navigation settled.
+  /// The screen took the place of a screen of the coordinator before navigation settled.
   case replacement
   /// The screen is the first of a container that the coordinator is linked to.
   case containerLink

@@ -47,7 +47,7 @@ struct ParentInference {
     return affected.count > 1 ? Set(affected).sorted { $0.index < $1.index } : affected
   }
 
-  /// Drops one link between a new parent and the child that it descends from: an inferred one, if there is any.
+  /// Drops one link between a new parent and the child that it descends from: an inferred link, if there is any.
   private func breakCycle(from parent: LifecycleState, to child: LifecycleState) {
     let chain = Array(sequence(first: parent) { $0.parent }.prefix { $0 !== child })
     (chain.first { $0.parentage.decision?.rule != .stated } ?? chain.last)?.parentage.decision = nil

@@ -21,7 +21,7 @@ final class GrowthRule {
     var rises: [(step: Int, edges: [ReplayedReference], followsNavigation: Bool)] = []
     /// Whether two members have ever shared a screen, or a member has had no screen to serve.
     var hasSpare: Bool = false
-    /// For hidden children, whether the container has shown one again.
+    /// For hidden children, whether the container has shown a child again.
     var isReused: Bool = false
     /// The number of rises when it was last judged.
     var judgedRiseCount: Int = 0

@@ -5,7 +5,7 @@ struct OrphanRule {
   let survivors: SurvivorList
   let replay: Replay
 
-  /// One for each bug's object, without the screens and the descendants that leaked with it.
+  /// A culprit for each bug's object, without the screens and the descendants that leaked with it.
   var culprits: [Culprit] {
     var reportedContainers: Set<ReplayedObject> = []
     let culprits: [Culprit] = survivors.all.compactMap { survivor in

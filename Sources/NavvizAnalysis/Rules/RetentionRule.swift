@@ -5,7 +5,7 @@ struct RetentionRule {
   let survivors: SurvivorList
   let replay: Replay
 
-  /// One for each bug's object among some survivors, without what that object holds.
+  /// A culprit for each bug's object among some survivors, without what that object holds.
   func culprits(among group: [Survivor]) -> [Culprit] {
     let unheld: Set<ReplayedObject> = Set(group.filter { $0.status.isOverdue && $0.hold == nil }.map(\.object))
     guard !unheld.isEmpty else { return [] }

@@ -1,6 +1,6 @@
 import NavvizTrace
 
-/// The reasons for which an object may be alive, in the order in which they are tried. Nothing else excuses one.
+/// The reasons for which an object may be alive, in the order in which they are tried. Nothing else excuses it.
 ///
 /// To add a reason, add a case, its evidence in `applies(to:)`, its words, and a test of its name in `ExemptionTests`.
 package enum Exemption: CaseIterable, Sendable {
@@ -34,7 +34,7 @@ package enum Exemption: CaseIterable, Sendable {
     case .inUse: "it is in use"
     case .leaving: "it has just finished, and navigation has not settled yet"
     case .notShownYet: "it has not shown a screen yet"
-    case .openAtEnd: "it was still open when the test put its app away"
+    case .openAtEnd: "it was still open when its app was put away"
     case .reusable: "it is tracked as reusable"
     case .olderThanTest: "it is a root that is older than the test"
     case .rootOfApp: "it is the app's root, and only ever runs children"

@@ -64,7 +64,7 @@ extension Judge {
     return unjudged.filter { statuses.contains($0.status) }.map { ($0.object.id, $0.object.strongIncoming.count) }
   }
 
-  /// The first orphan of each type, with its number of known references. Its known holder may not be its only one.
+  /// The first orphan of each type, with its number of known references. Its known holder may not be the only holder.
   package var sampleOfOrphans: [(id: ObjectID, referenceCount: Int)] {
     var types: Set<String> = []
     return pendingSurvivors.filter { $0.status.isOverdue && $0.hold != nil && types.insert($0.object.type).inserted }

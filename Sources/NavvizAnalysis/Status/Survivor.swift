@@ -25,7 +25,7 @@ final class Survivor {
   var holderExitStep: Int?
   /// Whether it was freed just after a flow above it or the whole app, and so perhaps not by itself.
   var wentWithOwner: Bool = false
-  /// The doubt with which it became a survivor, if it would not be one otherwise.
+  /// The doubt with which it became a survivor, if nothing else would make it a survivor.
   private(set) var earlierDoubt: Doubt?
   /// Whether it has had its verdict, which nothing that happens later changes.
   var isJudged: Bool = false

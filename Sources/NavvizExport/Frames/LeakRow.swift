@@ -58,7 +58,7 @@ struct LeakRow {
       let look: Card.Look = leak.outside?.isCertain == true ? .holder : .ghost
       return Stop(card: Card(name: name, tooltip: leak.headline, isCoordinator: false, look: look))
     }
-    let owner: TreeLayout.Box? = holder == leak.object ? nil : tree.places[holder]
+    let owner: TreeLayout.Node? = holder == leak.object ? nil : tree.places[holder]
     let look: Card.Look = holder == leak.object ? .leak : .normal(owner?.color ?? .white)
     return Stop(
       card: Card(name: holder.typeName, tooltip: holder, isCoordinator: owner != nil, look: look, owner: owner?.number))

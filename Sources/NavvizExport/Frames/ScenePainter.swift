@@ -196,7 +196,7 @@ struct ScenePainter {
       }
       rect.x += min(depth, 2) * 8
       rect.width -= min(depth, 2) * 8
-      let owner: TreeLayout.Box? = screen.owner.flatMap { tree.places[$0] }
+      let owner: TreeLayout.Node? = screen.owner.flatMap { tree.places[$0] }
       let isChanged = others.map { !$0.contains(screen.id) } ?? screen.isNew
       let type = screen.id.typeName
       let card = Card(

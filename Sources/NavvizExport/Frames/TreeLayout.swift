@@ -6,7 +6,7 @@ import NavvizTrace
 /// A place is a slot under the slot of the coordinator's first parent. Coordinators that are never alive together share
 /// a slot, so the tree stays small however long the test is, and nothing moves from step to step.
 struct TreeLayout {
-  struct Box {
+  struct Node {
     let rect: Rect
     /// The slot's number, which gives the letter.
     let number: Int
@@ -26,7 +26,7 @@ struct TreeLayout {
   /// With more leaves than this the tree grows to the right, since names are wider than they are tall.
   private static let uprightLeafLimit: Int = 5
 
-  private(set) var places: [ObjectID: Box] = [:]
+  private(set) var places: [ObjectID: Node] = [:]
   private(set) var width: Int = 0
   private(set) var height: Int = 0
   private(set) var isUpright: Bool = true
@@ -88,7 +88,7 @@ struct TreeLayout {
       let down: Double = isUpright ? Double(slot.depth) : slot.breadth
       let rect = Rect(
         x: Int(across * Double(pitch.x)), y: Int(down * Double(pitch.y)), width: cardWidth, height: Card.height)
-      places[id] = Box(rect: rect, number: slot.number, color: palette.color(ofType: id.typeName))
+      places[id] = Node(rect: rect, number: slot.number, color: palette.color(ofType: id.typeName))
     }
     width = places.values.map(\.rect.maxX).max() ?? 0
     height = (places.values.map(\.rect.maxY).max() ?? 0) + 20

@@ -91,7 +91,11 @@ package final class LiveSite {
       text.details(of: $0, in: outcome.sections[0])
     }
     let withdrawn: [[String]] = announced.filter { !new.contains($0.fingerprint) }.map {
-      style.paragraph([("withdrawn:", .green), ($0.leak.headline, nil), ("[\($0.fingerprint)]", .faint)], indent: 4)
+      style.paragraph(
+        [
+          ("withdrawn:", .green), ($0.leak.headline, nil), ("[\($0.fingerprint)]", .faint),
+          ("It has now been freed.", nil),
+        ], indent: 4)
     }
     return (made + withdrawn).map { "\n" + $0.joined(separator: "\n") + "\n" }.joined()
   }

@@ -107,20 +107,20 @@ package struct Site {
   }
 
   func add(_ data: TestData, named name: String) throws {
-    try write(Self.dataPath(named: name), data.script(named: name))
+    for script in try data.scripts(named: name) { try write(Self.dataPath(named: script.name), script.bytes) }
   }
 
   /// Writes the steps and lifetimes of tests that get no pictures.
   private func addSteps(of verdicts: [Verdict], in report: Report) throws {
     for start in stride(from: 0, to: verdicts.count, by: Self.batchSize) {
       let batch: [Verdict] = Array(verdicts[start...].prefix(Self.batchSize))
-      let scripts: [Result<[UInt8], any Error>] = batch.mapInParallel { verdict in
+      let scripts: [Result<[(name: String, bytes: [UInt8])], any Error>] = batch.mapInParallel { verdict in
         Result {
           let story = try TestPresentation(verdict.test, leaks: report.leaks(in: verdict), snapshotsAt: [])
-          return try TestData(story: story).script(named: Escape.folder(verdict.test.name))
+          return try TestData(story: story).scripts(named: Escape.folder(verdict.test.name))
         }
       }
-      for (verdict, script) in zip(batch, scripts) { try write(Self.dataPath(test: verdict.test.name), script.get()) }
+      for script in try scripts.flatMap({ try $0.get() }) { try write(Self.dataPath(named: script.name), script.bytes) }
     }
   }
 

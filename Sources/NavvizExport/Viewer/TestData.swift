@@ -55,11 +55,13 @@ struct TestData: Encodable {
   }
 
   /// The number of the first of the steps. A running test comes in parts, each with what has changed in its steps.
-  let first: Int
-  let steps: [Step]
+  private(set) var first: Int
+  private(set) var steps: [Step]
   let stacks: [[Frame]]
-  let objects: [Life]
-  let holdings: [Holding]
+  private(set) var objects: [Life]
+  private(set) var holdings: [Holding]
+  /// The number of files that this comes in, if there are several.
+  private(set) var files: Int?
   /// The ranges of steps that were drawn. A later one replaces an earlier.
   var pictures: [PictureRegions] = []
 
@@ -99,6 +101,28 @@ struct TestData: Encodable {
     }
   }
 
-  /// The script that hands it to the viewer.
-  func script(named name: String) throws -> [UInt8] { Array("navvizLoaded(\"\(name)\", \(try jsonText()));\n".utf8) }
+  /// This in pieces of a file each. A browser needs about twenty times a script's size to parse it.
+  private var pieces: [TestData] {
+    let size: Int = 2_000
+    let count: Int = (max(steps.count, objects.count, holdings.count) + size - 1) / size
+    guard count > 1 else { return [self] }
+    return (0..<count).map { number in
+      var piece: TestData = self
+      piece.first = first + min(number * size, steps.count)
+      piece.steps = Array(steps.dropFirst(number * size).prefix(size))
+      piece.objects = Array(objects.dropFirst(number * size).prefix(size))
+      piece.holdings = Array(holdings.dropFirst(number * size).prefix(size))
+      piece.files = count
+      if number > 0 { piece.pictures = [] }
+      return piece
+    }
+  }
+
+  /// The scripts that hand it to the viewer, by their names.
+  func scripts(named name: String) throws -> [(name: String, bytes: [UInt8])] {
+    try pieces.enumerated().map { number, piece in
+      let pieceName: String = number == 0 ? name : "more\(number)-\(name)"
+      return (pieceName, Array("navvizLoaded(\"\(pieceName)\", \(try piece.jsonText()));\n".utf8))
+    }
+  }
 }

@@ -147,11 +147,12 @@ struct HolderReport {
     return ranked.sorted { $0.rank < $1.rank }.map(\.holder).filter { seen.insert($0).inserted }
   }
 
-  /// A holder that will let go by itself, or only on Linux does not, explains a leak least.
+  /// A holder that will let go by itself, or only on Linux does not, explains a leak least. Nor does a task with no
+  /// code of the app in it, which as a rule has only a stale word.
   private static func rank(of kind: OutsideHolder.Kind) -> Int {
     switch kind {
     case .timer(isInvalid: true): 2
-    case .task(let task) where task.wait == .executor: 1
+    case .task(let task) where task.wait == .executor || task.function == nil: 1
     default: 0
     }
   }

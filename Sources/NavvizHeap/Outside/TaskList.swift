@@ -92,6 +92,7 @@ final class TaskList {
   let taskType: UInt = navviz_task_type()
   let slabType: UInt = navviz_task_slab_type()
   private let index: HeapIndex
+  private var slabChecks: [UInt: Bool] = [:]
   private lazy var owners: [UInt: UInt] = findOwners()
 
   init(index: HeapIndex) { self.index = index }
@@ -104,12 +105,19 @@ final class TaskList {
     return (Self.slabHeaderSize..<Self.slabHeaderSize + used).contains(offset)
   }
 
-  private func isSlab(_ address: UInt) -> Bool { slabType != 0 && Memory.checkedWord(address) == slabType }
+  private func isSlab(_ address: UInt) -> Bool {
+    if let known = slabChecks[address] { return known }
+    let isSlab: Bool = slabType != 0 && Memory.checkedWord(address) == slabType
+    slabChecks[address] = isSlab
+    return isSlab
+  }
 
   private func findOwners() -> [UInt: UInt] {
     let tasks: [UInt] = index.pointers(to: taskType, limit: Self.taskLimit)
     // The task of an `async let` lies in a slab of its parent, which keeps that slab.
-    let children: [UInt] = tasks.filter { index.block(around: $0).map { isSlab($0.start) } ?? false }
+    let children: [UInt] = tasks.filter { task in
+      index.block(around: task).map { $0.start != task && isSlab($0.start) } ?? false
+    }
     var owners: [UInt: UInt] = [:]
     for address in tasks.filter({ index.block(around: $0)?.start == $0 }) + children {
       let task = TaskRecord(address: address)

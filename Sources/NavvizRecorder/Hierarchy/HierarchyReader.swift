@@ -8,7 +8,7 @@ final class Containment {
   /// The children and the modal.
   fileprivate(set) var contents: [TrackedObject] = []
   fileprivate(set) var wasEverContained: Bool = false
-  /// For a window. UIKit makes one hidden, and many tests leave it so.
+  /// For a window. UIKit makes a window hidden, and many tests leave it so.
   fileprivate(set) var wasVisible: Bool = false
 
   /// Whether it was in a container, or presented, and no longer is.

@@ -37,7 +37,7 @@
     }
 
     /// An initializer takes over its receiver and returns it retained, which a method in Swift cannot say. So this
-    /// replacement passes plain pointers. The one for `initWithCoder:` hands on a second argument that nothing reads.
+    /// replacement passes plain pointers. The replacement for `initWithCoder:` hands on a second argument that nothing reads.
     private static func observeInitializer(named name: String) {
       typealias Pointer = UnsafeRawPointer?
       typealias Initializer = @convention(c) (Pointer, Selector, Pointer, Pointer) -> Pointer

@@ -17,7 +17,7 @@ final class TurnPacer: @unchecked Sendable {
   private var callbacksDueUntil = Date()
   private var fastTurnCount: Int = 0
 
-  /// Called once changes are being observed. Until then any turn may follow one, and so every turn waits.
+  /// Called once changes are being observed. Until then any turn may follow a change, and so every turn waits.
   func enableFastTurns() {
     DispatchQueue.main.async { [self] in
       allowsFastTurns = true

@@ -96,7 +96,7 @@ final class DependentWatcher {
       + all.flatMap { update($0, usedBy: user(of: $0.object.address, among: registry.objects)) }
   }
 
-  /// The frees among the newest unused dependents and a few older ones, which are others at each call.
+  /// The frees among the newest unused dependents and a few older dependents, taken in turn.
   func takeFreesInTurn() -> [Change] {
     turn = turn + Self.watchLimit < watched.count ? turn + Self.watchLimit : 0
     return takeFrees(among: watched.suffix(Self.watchLimit))

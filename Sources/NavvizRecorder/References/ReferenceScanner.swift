@@ -227,7 +227,7 @@ final class ReferenceScanner {
     guard holder.isCoordinator, reference.path.isDirect else { return false }
     // Between two coordinators, a path through a third object shows that this object is shared.
     guard target.role != .coordinator else { return reference.path.crossesObject }
-    // A weak reference to a controller adds nothing to a strong one.
+    // A weak reference to a controller adds nothing to a strong reference.
     return !scan.references.contains { $0.target == target.address }
   }
 

@@ -5,7 +5,7 @@ import NavvizTrace
 ///
 /// It is used only with the recorder's lock held.
 final class Checkpoints {
-  /// So many steps with no settled one among them, for so many seconds, show an app that may never settle.
+  /// So many steps with no settled step among them, for so many seconds, show an app that may never settle.
   private static let busyStepCount: Int = 8
   private static let busyTime: TimeInterval = 0.5
   /// A script can make so many visits, and have the app killed, within one grace period. No person can.

@@ -1,7 +1,7 @@
 import NavvizAnalysis
 import NavvizTrace
 
-/// Searches a running app for the holders of the first object of each bug. Later ones are written as its twins, so that
+/// Searches a running app for the holders of the first object of each bug. Later objects are written as twins, so that
 /// the app does not pause at each visit.
 struct OncePerBugSearch {
   /// All that is cheap to learn of an object, and that differs between bugs.

@@ -3,7 +3,7 @@ import NavvizTrace
 
 /// What a recorder is asked to do.
 package struct RecorderConfiguration: Sendable {
-  /// Where the journal goes. Without one, only the tests that ask for it are recorded, and only in memory.
+  /// Where the journal goes. Without it, only the tests that ask for it are recorded, and only in memory.
   package var journalFolder: String?
   package var readsHeap: Bool = true
   package var backsOut: Bool = false

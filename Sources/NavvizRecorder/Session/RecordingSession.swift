@@ -133,7 +133,7 @@ final class RecordingSession {
     guard let running = running(current) else { return home?.isOpen == true ? home : nil }
     guard let home, home !== running else { return running }
     // Nothing ends a host app's timeline, or that of a test without the trait. So a test that has no window of its own
-    // is taken to be the next user of a shared one.
+    // is taken to be the next user of a shared window.
     if home.isOpen, running.hasWindow { return home }
     finish(home, outcome: .unknown)
     return running
@@ -256,7 +256,7 @@ final class RecordingSession {
     let frames: [AppFrame] = functions.appFrames(of: CallStack())
     let initializer: AppCall? = frames.first.flatMap { $0.call.isInitializer ? $0.call : nil }
     let mayFail: Bool = initializer?.mayFail != false && !(object is UIViewController)
-    // Even a weak load retains for a moment, and another thread may make one just as the initializer fails.
+    // Even a weak load retains for a moment, and another thread may make a load just as the initializer fails.
     guard !mayFail || MainThread.isCurrent else { return }
     recording(forNew: object, current: current)?.statements.trackCallers(in: Array(frames.outsideInitializers))
     let description = CoordinatorDescription(name: nil, isReusable: false, discoveryReason: reason)
@@ -279,7 +279,7 @@ final class RecordingSession {
     _ object: AnyObject, as description: CoordinatorDescription, site: SourceSite?, current: TestRecording?
   ) {
     let known = objects.liveObject(at: address(of: object))
-    // The library tracks whatever it is handed, with no site. That must not undo a name or a lifetime that the app
+    // The library tracks whatever it is handed, with no site. Its call must not undo a name or a lifetime that the app
     // gave.
     guard known?.description == nil || site != nil else { return }
     if let test = recording(forNew: object, current: current) {

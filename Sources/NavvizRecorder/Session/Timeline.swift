@@ -40,7 +40,7 @@ package final class Timeline: @unchecked Sendable {
   /// Whether any object is alive, other than the test case.
   package var hasSurvivors: Bool { recorder.withSession { _ in recording.hasSurvivors } }
 
-  /// How many of the test's objects are alive, not counting the older ones of a mass leak.
+  /// How many of the test's objects are alive, not counting the dormant objects of a mass leak.
   package var liveObjectCount: Int { recorder.withSession { _ in recording.registry.objects.count } }
 
   /// The live windows that the test has used, hidden or not.

@@ -4,7 +4,7 @@ import NavvizTrace
 ///
 /// It works from the last reading of each place, and reads no key path.
 final class StateLayout {
-  /// Every node that is laid out. Nothing else keeps one alive.
+  /// Every node that is laid out. Nothing else keeps a node alive.
   private(set) var nodes: [StateNode] = []
   /// The nodes that stand for real controllers, by the controllers' addresses.
   private(set) var controllerNodes: [UInt: StateNode] = [:]

@@ -45,6 +45,6 @@ final class StateNode {
     }
   }
 
-  /// This node and the visible ones inside it, outermost first.
+  /// This node and the visible nodes inside it, outermost first.
   var displayed: [StateNode] { [self] + visibleChildren.flatMap(\.displayed) }
 }

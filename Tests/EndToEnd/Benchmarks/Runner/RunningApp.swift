@@ -14,7 +14,8 @@ func runningApp() {
     detail: String(format: "%.1f ms", pause * 1_000))
 
   let keepsJournal = "sh -c '\(app) \(anHour) wait:2.5 exit; cat \"$NAVVIZ_JOURNAL\"/*.jsonl > \(work)/hour.jsonl'"
-  let steps = stepCount(run("\(navviz) record -o \(work)/hour -- \(keepsJournal)"))
+  // The grace period is scaled as the pace is. Otherwise hundreds of leaks would be waiting for their verdicts at once.
+  let steps = stepCount(run("\(navviz) record --grace 0.05 -o \(work)/hour -- \(keepsJournal)"))
   let figures = run("node Tests/EndToEnd/Viewer/measure.js \(work)/hour").output.split(whereSeparator: \.isWhitespace)
     .compactMap { Double($0) }
   report(

@@ -55,6 +55,7 @@ struct NearChecks {
       ("two closures are two paths", paths.count == 2 && paths[0] !== paths[1]),
       ("thunks add no hop", paths.allSatisfy { $0.hops.map(\.field) == ["value", nil] }),
       ("closure names \(names)", names == ["closure in NearChecks.first(_:)", "closure in NearChecks.second(for:)"]),
+      ("optimisation", reader.isOptimised(moduleOf: Target.self) == !_isDebugAssertConfiguration()),
       ("module", hop?.module == "HolderShapes"),
       ("qualified hop", hop?.qualifiedDeclaringType == "HolderShapes.Box<Swift.Array<() -> ()>>"),
       ("qualified private name", HeapReader.qualifiedName(ofType: Outer.Owner.self) == "HolderShapes.Outer.Owner"),
