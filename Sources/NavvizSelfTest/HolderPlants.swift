@@ -15,13 +15,15 @@ package final class HolderPlants: @unchecked Sendable {
   private var uprootings: [() -> Void] = []
   private let taskHasBegun = DispatchSemaphore(value: 0)
   /// Written by the task before it signals.
-  private var sawTaskRunning: Bool?
+  private var readsTaskStatus: Bool?
 
   /// Plants the task, which needs time to begin. By the first search, every thread may be waiting for the recorder.
   package init() {
     let (events, continuation) = AsyncStream<Void>.makeStream()
     Task.detached { [plant = plant(for: .tasks), weak self] in
-      self?.sawTaskRunning = HeapReader.seesCurrentTaskRunning
+      let ended: Task<Void, Never> = Task.detached {}
+      await ended.value
+      self?.readsTaskStatus = HeapReader.seesCurrentTaskRunning == true && HeapReader.seesAsComplete(ended)
       self?.taskHasBegun.signal()
       for await _ in events {}
       withExtendedLifetime(plant) {}
@@ -49,7 +51,7 @@ package final class HolderPlants: @unchecked Sendable {
     for (mechanism, address) in addresses {
       found[mechanism] = holdings[address]?.holders.contains { $0.kind.mechanism == mechanism } == true
     }
-    if sawTaskRunning == false { found[.tasks] = false }
+    if readsTaskStatus == false { found[.tasks] = false }
     // Nothing else can be found without the index.
     return found[.heapIndex] == true ? found : [.heapIndex: false]
   }

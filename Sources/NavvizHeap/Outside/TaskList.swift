@@ -78,6 +78,11 @@ extension HeapReader {
   package static var seesCurrentTaskRunning: Bool? {
     withUnsafeCurrentTask { $0.map { TaskRecord(address: unsafeBitCast($0, to: UInt.self)).isRunning } }
   }
+
+  /// Whether a task that has ended reads as complete. An older runtime sets that flag only in its own debug builds.
+  package static func seesAsComplete(_ task: Task<Void, Never>) -> Bool {
+    withExtendedLifetime(task) { TaskRecord(address: unsafeBitCast(task, to: UInt.self)).isComplete }
+  }
 }
 
 /// Tells to which task a slab of frames belongs.
