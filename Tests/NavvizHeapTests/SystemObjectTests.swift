@@ -80,22 +80,34 @@ struct SystemObjectTests {
     #expect(!HeapReader.isInSameImage(NSMutableArray.self, as: HeapReader.self))
   }
 
+  /// The holders of a model in a list of the system. Other tests run meanwhile, and a stale word in a task of theirs can
+  /// have the list's address. Such a list is kept, so that the next has another address.
+  private func holdersOfModelInSystemList(hasUnseenOwner: Bool) throws -> [OutsideHolder.Kind] {
+    var kept: [Unmanaged<AnyObject>] = []
+    defer { for object in kept { object.release() } }
+    var holders: [OutsideHolder] = []
+    for _ in 0..<10 {
+      let list = Unmanaged.passRetained(NSMutableArray())
+      kept.append(.fromOpaque(list.toOpaque()))
+      let target = add(to: list.takeUnretainedValue())
+      if hasUnseenOwner {
+        kept.append(Unmanaged.fromOpaque(try #require(UnsafeRawPointer(bitPattern: target))).retain())
+      }
+      holders = try #require(heap.outsideHolders(of: [target]) { _ in false }[target]).holders
+      let hasStaleTask = holders.contains { if case .task = $0.kind { !$0.isCertain } else { false } }
+      if !hasStaleTask { break }
+    }
+    return holders.map(\.kind)
+  }
+
+  /// Foundation boxes an object that is no `NSObject`, and the nearest holder is named.
   @Test func aSurvivorThatOnlyTheSystemHoldsIsSaidToBe() throws {
-    let list = Unmanaged.passRetained(NSMutableArray())
-    defer { list.release() }
-    let target = add(to: list.takeUnretainedValue())
-    let holding = try #require(heap.outsideHolders(of: [target]) { _ in false }[target])
-    // Foundation boxes an object that is no `NSObject`, and the nearest holder is named.
-    #expect(holding.holders.map(\.kind) == [.system(type: "__SwiftValue", module: "Foundation")])
+    #expect(
+      try holdersOfModelInSystemList(hasUnseenOwner: false) == [.system(type: "__SwiftValue", module: "Foundation")])
   }
 
   @Test func aFurtherOwnerThatIsNotSeenMayBeTheApps() throws {
-    let list = Unmanaged.passRetained(NSMutableArray())
-    defer { list.release() }
-    let target = add(to: list.takeUnretainedValue())
-    let byHand = Unmanaged<Model>.fromOpaque(try #require(UnsafeRawPointer(bitPattern: target))).retain()
-    defer { byHand.release() }
-    #expect(heap.outsideHolders(of: [target]) { _ in false }[target]?.holders == [])
+    #expect(try holdersOfModelInSystemList(hasUnseenOwner: true) == [])
   }
 
   @Test func anObjectiveCObjectsFieldsHaveNamesAndItsWeakOnesHoldNothing() throws {
