@@ -107,7 +107,9 @@ struct SystemObjectTests {
   }
 
   @Test func aFurtherOwnerThatIsNotSeenMayBeTheApps() throws {
-    #expect(try holdersOfModelInSystemList(hasUnseenOwner: true) == [])
+    // A stale pointer of another test may be named for the unseen owner, which is still no excuse.
+    let holders = try holdersOfModelInSystemList(hasUnseenOwner: true)
+    #expect(!holders.contains { if case .system = $0 { true } else { false } })
   }
 
   @Test func anObjectiveCObjectsFieldsHaveNamesAndItsWeakOnesHoldNothing() throws {
