@@ -140,11 +140,20 @@ struct HolderReport {
 
   /// Puts what is certain first, then what is near, and lists holders that read alike once.
   private static func ordered(_ holders: [OutsideHolder]) -> [OutsideHolder] {
-    let ranked: [(holder: OutsideHolder, rank: (Int, Int, Int, String))] = holders.map { holder in
-      (holder, (holder.isCertain ? 0 : 1, rank(of: holder.kind), holder.hops.count, key(of: holder)))
+    let ranked: [(holder: OutsideHolder, rank: (Int, Int, Int, Int, String))] = holders.map { holder in
+      (
+        holder,
+        (holder.isCertain ? 0 : 1, rank(of: holder.kind), doubt(about: holder), holder.hops.count, key(of: holder))
+      )
     }
     var seen: Set<OutsideHolder> = []
     return ranked.sorted { $0.rank < $1.rank }.map(\.holder).filter { seen.insert($0).inserted }
+  }
+
+  /// Stale words lie mostly in the frames of tasks. A target that has a task's handle is unlikely to be such a word.
+  private static func doubt(about holder: OutsideHolder) -> Int {
+    guard case .task = holder.kind, !holder.isCertain, holder.property == nil else { return 0 }
+    return 1
   }
 
   /// A holder that will let go by itself, or only on Linux does not, explains a leak least. Nor does a task with no
