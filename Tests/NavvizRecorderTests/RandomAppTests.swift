@@ -4,7 +4,7 @@ import Testing
 
 @MainActor
 struct RandomAppTests {
-  @Test(arguments: seeds(400)) func aPlantedBugGetsExactlyItsVerdict(seed: Int) async throws {
+  @Test(arguments: seeds(upTo: 400)) func aPlantedBugGetsExactlyItsVerdict(seed: Int) async throws {
     let bugs = FlowPlan.Bug.allCases + [nil]
     var planted: FlowPlan?
     var shownFlowCount = 0

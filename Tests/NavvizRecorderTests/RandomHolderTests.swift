@@ -72,7 +72,7 @@ struct RandomHolderTests {
 
   /// Each search reads the whole heap, so only a few apps live at once.
   @Test func weakReferencesGiveTheTruth() async throws {
-    let all = seeds(ProcessInfo.processInfo.environment["ALL_SEEDS"] == nil ? 40 : 500)
+    let all = seeds(upTo: 500)
     for start in stride(from: 0, to: all.count, by: 20) {
       let checks = all[start...].prefix(20).map { seed in Task { try await check(seed: seed) } }
       for check in checks { try await check.value }

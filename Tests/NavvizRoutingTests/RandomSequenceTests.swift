@@ -141,7 +141,9 @@ private final class Player {
 
 @MainActor @Suite(.serialized)
 struct RandomSequenceTests {
-  @Test(arguments: seeds(2_000)) func completionsLifetimesAndTheTraceFollowTheRealHierarchy(seed: Int) async throws {
+  @Test(arguments: seeds(upTo: 2_000)) func completionsLifetimesAndTheTraceFollowTheRealHierarchy(seed: Int)
+    async throws
+  {
     func shape(_ controller: StepSnapshot.Controller) -> String {
       "(" + controller.children.map(shape).joined() + controller.presented.map { "^" + shape($0) }.joined() + ")"
     }

@@ -5,6 +5,11 @@ package func seeds(_ count: Int) -> [Int] {
   ProcessInfo.processInfo.environment["SEED"].flatMap { Int($0) }.map { [$0] } ?? Array(0..<count)
 }
 
+/// The same for a test with many seeds. A plain `swift test` runs a twentieth, and `Tests/run.sh` runs all.
+package func seeds(upTo count: Int) -> [Int] {
+  seeds(ProcessInfo.processInfo.environment["ALL_SEEDS"] == nil ? count / 20 : count)
+}
+
 /// SplitMix64, so that a failing seed can be run again.
 package struct SeededGenerator: RandomNumberGenerator {
   private var state: UInt64

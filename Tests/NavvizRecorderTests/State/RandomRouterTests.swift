@@ -94,7 +94,7 @@ private struct RandomRouterUser {
 @MainActor @Suite(.serialized)
 struct RandomRouterTests {
   @available(iOS 17, macOS 14, *)
-  @Test(arguments: seeds(200)) func theTraceIsTrueAndAPlantedBugGetsExactlyItsVerdict(seed: Int) async throws {
+  @Test(arguments: seeds(upTo: 200)) func theTraceIsTrueAndAPlantedBugGetsExactlyItsVerdict(seed: Int) async throws {
     let bug = (RandomRouterUser.Bug.allCases + [nil])[seed % 4]
     var truths: [[String]] = []
     let test = try await record {
