@@ -164,7 +164,7 @@ extension Hop {
   /// Whether this is a known holder's reference to what it calls back, as that of `assign(to:on:)` is.
   var leadsToSubscriber: Bool {
     guard let field else { return false }
-    if Self.targetHolders.contains(where: type.prefix { $0 != "<" }.hasSuffix) { return true }
+    if Self.targetHolders.contains(where: type.withoutGenerics.hasSuffix) { return true }
     let isOfLibrary: Bool = Self.reactiveModules.contains { scope?.hasPrefix($0) == true }
     return isOfLibrary && Self.subscriberFields.contains(where: field.hasPrefix)
   }

@@ -150,7 +150,7 @@ final class Evidence {
     return members.contains { $0 === survivor } && Set(members.map(\.object.formerHolder)).count >= Self.pileSize
   }
 
-  /// Whether the same would hold if the models were new, and nothing has told their age.
+  /// Whether models of this type have outlived several screens in a collection, and nothing has told their age.
   var isInPileOfUndatedModels: Bool {
     guard survivor.isModel, object.age == nil, !isInPileOfModels else { return false }
     let undated: [Survivor] = survivors.alive(ofTypeOf: object).filter { $0.object.age == nil }

@@ -8,7 +8,7 @@ extension Judge {
 
   /// Whether anything has outlived its screens, for whatever reason.
   package var hasSurvivors: Bool { hasRemainingSurvivors || !survivors.releasedLate.isEmpty }
-  /// The same, leaving out the objects that have since gone by themselves.
+  /// Whether anything has outlived its screens and has not since gone by itself.
   package var hasRemainingSurvivors: Bool { !survivors.isEmpty }
 
   /// What is worth waiting for: the objects that are overdue or have piled up, and the screens of freed coordinators.

@@ -106,21 +106,23 @@ package struct Site {
     }
   }
 
-  func add(_ data: TestData, named name: String) throws {
-    for script in try data.scripts(named: name) { try write(Self.dataPath(named: script.name), script.bytes) }
+  func add(_ data: TestData, named name: String) throws { try add(data.scripts(named: name)) }
+
+  private func add(_ scripts: [TestData.Script]) throws {
+    for script in scripts { try write(Self.dataPath(named: script.name), script.bytes) }
   }
 
   /// Writes the steps and lifetimes of tests that get no pictures.
   private func addSteps(of verdicts: [Verdict], in report: Report) throws {
     for start in stride(from: 0, to: verdicts.count, by: Self.batchSize) {
       let batch: [Verdict] = Array(verdicts[start...].prefix(Self.batchSize))
-      let scripts: [Result<[(name: String, bytes: [UInt8])], any Error>] = batch.mapInParallel { verdict in
+      let scripts: [Result<[TestData.Script], any Error>] = batch.mapInParallel { verdict in
         Result {
           let story = try TestPresentation(verdict.test, leaks: report.leaks(in: verdict), snapshotsAt: [])
           return try TestData(story: story).scripts(named: Escape.folder(verdict.test.name))
         }
       }
-      for script in try scripts.flatMap({ try $0.get() }) { try write(Self.dataPath(named: script.name), script.bytes) }
+      for result in scripts { try add(result.get()) }
     }
   }
 

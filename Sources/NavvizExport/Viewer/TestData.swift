@@ -3,6 +3,8 @@ import NavvizTrace
 
 /// What the viewer loads for one test: its steps, the lives of its objects, and what holds what.
 struct TestData: Encodable {
+  typealias Script = (name: String, bytes: [UInt8])
+
   struct Step: Encodable {
     let text: String
     let site: String?
@@ -60,7 +62,7 @@ struct TestData: Encodable {
   let stacks: [[Frame]]
   private(set) var objects: [Life]
   private(set) var holdings: [Holding]
-  /// The number of files that this comes in, if there are several.
+  /// The number of files that the data comes in, if there are several.
   private(set) var files: Int?
   /// The ranges of steps that were drawn. A later one replaces an earlier.
   var pictures: [PictureRegions] = []
@@ -101,7 +103,7 @@ struct TestData: Encodable {
     }
   }
 
-  /// This in pieces of a file each. A browser needs about twenty times a script's size to parse it.
+  /// The data in pieces of a file each, since a browser needs many times a script's size to parse it.
   private var pieces: [TestData] {
     let size: Int = 2_000
     let count: Int = (max(steps.count, objects.count, holdings.count) + size - 1) / size
@@ -119,7 +121,7 @@ struct TestData: Encodable {
   }
 
   /// The scripts that hand it to the viewer, by their names.
-  func scripts(named name: String) throws -> [(name: String, bytes: [UInt8])] {
+  func scripts(named name: String) throws -> [Script] {
     try pieces.enumerated().map { number, piece in
       let pieceName: String = number == 0 ? name : "more\(number)-\(name)"
       return (pieceName, Array("navvizLoaded(\"\(pieceName)\", \(try piece.jsonText()));\n".utf8))

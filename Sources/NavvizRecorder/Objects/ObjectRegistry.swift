@@ -37,7 +37,6 @@ final class ObjectRegistry {
   private var changes: [Change] = []
   /// The earlier tests whose coordinators have been carried over.
   private var predecessors: [ObjectRegistry] = []
-  private(set) var isOpen: Bool = true
 
   init(index: ObjectIndex, functions: FunctionTable, isTestBounded: Bool) {
     self.functions = functions
@@ -151,7 +150,8 @@ final class ObjectRegistry {
 
   /// Says again what an earlier test was told of an object, and takes in that test's other coordinators with it.
   private func carryOver(_ old: TrackedObject, as new: TrackedObject) {
-    guard let earlier: ObjectRegistry = old.recording?.registry, !earlier.isOpen, old.role != .root else { return }
+    guard let test = old.recording, !test.isOpen, old.role != .root else { return }
+    let earlier: ObjectRegistry = test.registry
     func carriedOver(_ old: TrackedObject?) -> TrackedObject? { old?.handle.object.map { trackedObject(for: $0) } }
     if !predecessors.contains(where: { $0 === earlier }) {
       predecessors.append(earlier)
@@ -199,7 +199,6 @@ final class ObjectRegistry {
 
   /// Leaves the survivors to the index, with only what a later test would carry over.
   func close() {
-    isOpen = false
     predecessors = []
     for tracked in objects { tracked.isRetired = tracked.hasLeftHierarchy && tracked.description?.isReusable != true }
     _ = remove(objects.filter { $0.role == .root && !$0.isMockRouter || $0.handle.isFreed })
