@@ -16,11 +16,19 @@ enum AccessSource {
 
 /// Tells the source of an access from the current task and call stack.
 struct AccessClassifier: Sendable {
+  /// The tasks of a test, each by its hash. Nil stands for code that runs in no task.
+  private struct Tasks {
+    /// The tasks that have awaited a driver, and so run the body.
+    var ofBody: Set<Int?> = []
+    /// The task that made the test's first object. It runs the body or a `setUp`, and none of the app's own work.
+    var ofFirstObject: Set<Int?> = []
+  }
+
   private static let deinitSuffixes: [String] = ["fd", "fD", "fZ"]
 
   /// What the symbols of the test's code are likely to contain.
   private let testWords: [String]
-  private let bodyTasks: Locked<Set<Int>> = Locked([])
+  private let tasks: Locked<Tasks> = Locked(Tasks())
 
   init(testName: String) {
     let suite: Substring? = testName.split(separator: "/").dropLast().last?.split(separator: ".").last
@@ -31,7 +39,12 @@ struct AccessClassifier: Sendable {
 
   /// Says that the current task runs the test's body.
   func recordBodyTask() {
-    if let task: Int = Self.currentTask { bodyTasks.withLock { _ = $0.insert(task) } }
+    if let task: Int = Self.currentTask { tasks.withLock { _ = $0.ofBody.insert(task) } }
+  }
+
+  /// Says that the current task has made an object of the test.
+  func recordNewObject() {
+    tasks.withLock { if $0.ofFirstObject.isEmpty { $0.ofFirstObject = [Self.currentTask] } }
   }
 
   func source(of access: NavvizAccess) -> AccessSource {
@@ -41,9 +54,11 @@ struct AccessClassifier: Sendable {
     // A check in a `deinit` loads a weak reference, and must see the app gone.
     let isInDeinit: Bool = symbols.contains { Self.deinitSuffixes.contains(where: $0.hasSuffix) }
     if isInDeinit, access != .weakLoad { return .deinitializer }
-    let tasks: Set<Int> = bodyTasks.withLock { $0 }
-    if tasks.isEmpty || Self.currentTask.map(tasks.contains) == true { return .body }
-    return symbols.contains(where: isOfTest) ? .callback : .app
+    let known: Tasks = tasks.withLock { $0 }
+    let bodyTasks: Set<Int?> = known.ofBody.isEmpty ? known.ofFirstObject : known.ofBody
+    if bodyTasks.contains(Self.currentTask) { return .body }
+    guard symbols.contains(where: isOfTest) else { return .app }
+    return known.ofBody.isEmpty ? .body : .callback
   }
 
   /// On Linux, XCTest's own frames are beneath whatever the main run loop runs, so only its assertions count.

@@ -27,13 +27,13 @@ final class AppKeeper: Sendable {
     var isTimerRunning: Bool = false
   }
 
-  /// A test that awaits a `deinit` runs no code, so a timer probes for it. The timer must not probe between the body's
-  /// return and the moment at which navviz hears of the return, so it waits until the counts have stood for a whole
-  /// tick.
+  /// A test that awaits a `deinit` runs no code, so a timer probes for it.
   private static let tick: DispatchTimeInterval = .milliseconds(100)
 
   private let state: Locked<State>
   private let recordAppEnd: AppEndRecorder
+  /// The priority of the test's task, which makes the keeper.
+  private let priority: TaskPriority = Task.currentPriority
 
   init(probes: Bool, recordAppEnd: @escaping AppEndRecorder) {
     state = Locked(State(isProbing: probes))
@@ -68,7 +68,7 @@ final class AppKeeper: Sendable {
     state.subscription = isNeeded ? state.subscription ?? RuntimeHooks.Subscription() : nil
     guard isNeeded, !state.isTimerRunning else { return }
     state.isTimerRunning = true
-    scheduleTick(lastCounts: [])
+    scheduleTick(after: nil)
   }
 
   // MARK: Probing
@@ -121,7 +121,7 @@ final class AppKeeper: Sendable {
     }
   }
 
-  private func scheduleTick(lastCounts: [Int]) {
+  private func scheduleTick(after last: Standstill?) {
     DispatchQueue.main.asyncAfter(deadline: .now() + Self.tick) { [weak self] in
       guard let self else { return }
       let counts: [Int]? = state.withLock { state in
@@ -129,8 +129,11 @@ final class AppKeeper: Sendable {
         return state.isTimerRunning ? state.roots.map(\.currentOwnerCount) : nil
       }
       guard let counts else { return }
-      if counts == lastCounts, hasLostAnOwner { probe(for: .callback) }
-      scheduleTick(lastCounts: counts)
+      guard let last, last.ownerCounts == counts else {
+        return scheduleTick(after: Standstill(ownerCounts: counts, priority: priority))
+      }
+      if last.isTestWaiting, hasLostAnOwner { probe(for: .callback) }
+      scheduleTick(after: last)
     }
   }
 }

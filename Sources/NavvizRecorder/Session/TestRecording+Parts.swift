@@ -17,6 +17,7 @@ extension TestRecording: ObjectRegistryDelegate {
 
   func registryDidAdd(_ tracked: TrackedObject) {
     tracked.recording = self
+    accesses.recordNewObject()
     references.invalidateScans(mentioning: tracked)
   }
 
