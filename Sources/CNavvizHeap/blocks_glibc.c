@@ -22,8 +22,9 @@ typedef struct {
 enum { PREV_INUSE = 1, IS_MMAPPED = 2, SIZE_BITS = 7, MINSIZE = 32, MALLOC_ALIGNMENT = 16 };
 enum { HEAP_MAX_SIZE = 64 << 20, LARGEST_HEAP_INFO = 64, MALLOC_STATE_SIZE = 2200 };
 enum { LARGEST_CACHED_CHUNK = 1040, LARGEST_FAST_CHUNK = 128 };
-// Another thread that splits or joins chunks during a walk can lead it astray.
-enum { ATTEMPTS = 6 };
+// Another thread that splits or joins chunks during a walk can lead it astray. On a busy machine that thread may be
+// off its core in the middle of the change, so the later attempts first pause, for twice as long each time.
+enum { QUICK_ATTEMPTS = 3, ATTEMPTS = 12, FIRST_PAUSE_MICROSECONDS = 500 };
 
 typedef struct {
   PageList *blocks;
@@ -82,6 +83,7 @@ static bool walk_chunks(Walk *walk, uintptr_t chunk, uintptr_t end) {
 static void walk_heap(Walk *walk, uintptr_t first_chunk, uintptr_t heap) {
   size_t count = walk->blocks->count;
   for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+    if (attempt >= QUICK_ATTEMPTS) usleep(FIRST_PAUSE_MICROSECONDS << (attempt - QUICK_ATTEMPTS));
     HeapInfo info = {0};
     if (heap && !navviz_read(heap, &info, sizeof info)) break;
     uintptr_t end = heap ? heap + info.size : (uintptr_t)sbrk(0);

@@ -70,7 +70,7 @@ struct HolderReport {
     var hops: [FieldHop] = Self.hops(of: steps)
     let isSystem: Bool = Self.ownsUncountedMemory(root)
     if isSystem { hops = Array(hops.drop { $0.isOfSystem }) }
-    let isCertain: Bool = steps.allSatisfy { $0.edge.isCertain || isSystem && $0.destination.type == nil }
+    let isCertain: Bool = steps.allSatisfy { $0.edge.isCertain || isSystem && Self.entersOwnMemory($0) }
     let finder = PropertyFinder(search: search, target: target)
     return OutsideHolder(
       kind: kind, hops: hops, hasGuesses: steps.contains(where: \.edge.isGuess), isCertain: isCertain,
@@ -102,6 +102,13 @@ struct HolderReport {
     case .timer, .observer, .dispatch: true
     default: false
     }
+  }
+
+  /// Whether a step from one of the system's roots needs no count to confirm it. A notification center's table is in a
+  /// field that cannot be read by its type, and a stale word elsewhere must not put that field in doubt.
+  private static func entersOwnMemory(_ step: Routes.Step) -> Bool {
+    if case .observer = step.edge.source.kind, step.destination.isStorage { return true }
+    return step.destination.type == nil
   }
 
   private func kind(of root: HeapNode) -> OutsideHolder.Kind? {
