@@ -64,10 +64,13 @@ extension Judge {
     return unjudged.filter { statuses.contains($0.status) }.map { ($0.object.id, $0.object.strongIncoming.count) }
   }
 
+  /// The overdue objects that something in use is known to hold.
+  package var orphans: [ObjectID] { pendingOrphans.map(\.object.id) }
+
   /// The first orphan of each type, with its number of known references. Its known holder may not be the only holder.
   package var sampleOfOrphans: [(id: ObjectID, referenceCount: Int)] {
     var types: Set<String> = []
-    return pendingSurvivors.filter { $0.status.isOverdue && $0.hold != nil && types.insert($0.object.type).inserted }
+    return pendingOrphans.filter { types.insert($0.object.type).inserted }
       .map {
         // Every flow that shares a router has a path to the one closure in it.
         ($0.object.id, Set($0.object.strongIncoming.map { $0.path.suffix(2).map(\.label) }).count)
@@ -135,6 +138,8 @@ extension Judge {
     let state: LifecycleState = replay[object]
     return object.role == .coordinator && state.isFinished && replay.hasFinishedWithinTest(state) && !state.isScreenless
   }
+
+  private var pendingOrphans: [Survivor] { pendingSurvivors.filter { $0.status.isOverdue && $0.hold != nil } }
 
   private var pendingSurvivors: [Survivor] {
     pending.compactMap { survivors[$0] }.sorted { $0.object.index < $1.object.index }

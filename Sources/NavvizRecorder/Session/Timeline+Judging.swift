@@ -28,6 +28,9 @@ extension Timeline {
     }
   }
 
+  /// The overdue objects that something in use is known to hold.
+  package var orphans: Set<ObjectID> { recorder.withSession { _ in Set(recording.judge?.orphans ?? []) } }
+
   /// Whether a verdict may depend on a wait or a search.
   package var hasSuspects: Bool {
     recorder.withSession { _ in recording.judge.map { $0.needsLiveApp || !$0.heldByTest.isEmpty } ?? false }

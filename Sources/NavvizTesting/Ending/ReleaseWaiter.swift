@@ -5,8 +5,8 @@ import XCTest
 
 /// Waits beside a live app for what is overdue, searches for the holders of what stays, and has that judged.
 ///
-/// It waits once for each bug. When an object stays for a whole grace period, later ones with its fingerprint need
-/// none.
+/// It waits once for each bug. When an object stays for a whole grace period, later objects with its fingerprint
+/// get at most a brief wait.
 @MainActor
 final class ReleaseWaiter {
   /// Serves the tests of the process that do not fail in place. A test that does has a waiter of its own, since a wrong
@@ -24,6 +24,7 @@ final class ReleaseWaiter {
   let grace: TimeInterval
   private(set) var knownFingerprints: Set<String> = []
   private var knownTypes: Set<String> = []
+  private lazy var briefWaits = BriefWaits(grace: grace)
 
   nonisolated init(grace: TimeInterval) {
     self.grace = grace
@@ -60,8 +61,18 @@ final class ReleaseWaiter {
   private func hasOnlyKnownLeaks(_ timeline: Timeline) async -> Bool {
     let overdue: Set<ObjectID> = timeline.overdue
     guard !overdue.isEmpty, overdue.allSatisfy({ knownTypes.contains($0.typeName) }) else { return false }
+    await waitBriefly(for: timeline.orphans, in: timeline)
     await search(timeline)
     return timeline.pendingFingerprints.isSubset(of: knownFingerprints)
+  }
+
+  /// An orphan goes with its app whether or not it has leaked, so nothing later shows that its clean-up was only slow.
+  private func waitBriefly(for orphans: Set<ObjectID>, in timeline: Timeline) async {
+    guard !orphans.isEmpty, briefWaits.begin() else { return }
+    var period = GracePeriod(length: grace)
+    await period.wait(upTo: Self.cancellationTime) { !timeline.overdue.isDisjoint(with: orphans) }
+    briefWaits.end()
+    await TestEnding.drain([timeline])
   }
 
   private func wait(for objects: Set<ObjectID>, in timeline: Timeline) async {

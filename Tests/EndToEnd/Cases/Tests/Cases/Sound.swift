@@ -232,12 +232,9 @@ struct Sound {
     #expect(app.parent.childCoordinators.count == 4)
   }
 
-  /// A class of its own, since a run waits only once for a fingerprint, and other cases leak a `Child` in this list.
-  private final class SlowChild: Child {}
-
   @Test func flowIsRemovedSoonAfterItsExit() async {
     let app = await App()
-    let child = SlowChild(router: app.parent.router)
+    let child = Child(router: app.parent.router)
     app.parent.addChild(child)
     app.parent.router.push(DetailScreen()) { [weak parent = app.parent] in
       Task {
