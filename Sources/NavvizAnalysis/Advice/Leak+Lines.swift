@@ -67,7 +67,7 @@ extension Leak {
       let isChild: Bool = isCoordinator && hop.holder == nil && advice.links[suspect.link].range.lowerBound == 0
       let isInBaseClass: Bool = hop.declaringType != hop.type
       let origin: SourceSite? = isChild || isInBaseClass ? openingSite : nil
-      return hints + handOversToGlobal(in: advice) + [SourceQuestion(.store, about: hop, from: origin)]
+      return hints + handOvers(toKeeperOf: suspect, in: advice) + [SourceQuestion(.store, about: hop, from: origin)]
         + (origin == nil ? [SourceQuestion(.declaration, about: hop)] : [])
     case .property:
       let inSubclass: [SourceQuestion] =
@@ -90,15 +90,23 @@ extension Leak {
     }
   }
 
-  /// A singleton often stores all its listeners in one method. The line to change is then the subject's call of it.
-  private func handOversToGlobal(in advice: Advice) -> [SourceQuestion] {
-    guard let start = advice.hold.path.first, start.holder == .global, let name = start.type.split(separator: " ").last
-    else { return [] }
-    let global: String = name.split(separator: ".").joined(separator: #"\."#)
-    return [
+  /// A service often stores all its listeners in one method. The line to change is then the subject's call of it.
+  private func handOvers(toKeeperOf suspect: Suspect, in advice: Advice) -> [SourceQuestion] {
+    let position: Int = advice.links[suspect.link].range.lowerBound
+    let keeper: String = advice.hold.path[position].type.withoutGenerics
+    var receivers: [String] = []
+    if let start = advice.hold.path.first, start.holder == .global, let name = start.type.split(separator: " ").last {
+      receivers.append(name.split(separator: ".").joined(separator: #"\."#))
+    }
+    if position > 0, let property = advice.hold.path[position - 1].field {
+      receivers += [property, keeper.prefix(1).lowercased() + keeper.dropFirst()].filter { name in
+        name.allSatisfy { $0.isLetter || $0.isNumber || $0 == "_" }
+      }
+    }
+    return receivers.map {
       SourceQuestion(
-        .call, in: qualifiedSubject, name: #"\b\#(global)\.(?!remove|unregister|unsubscribe)\w+\(.*\bself\s*[,)]"#)
-    ]
+        .call, in: qualifiedSubject, name: #"\b\#($0)[?!]?\.(?!remove|unregister|unsubscribe)\w+\(.*\bself\s*[,)]"#)
+    }
   }
 
   /// The team's type that the suspect holds, unless that is the subject.

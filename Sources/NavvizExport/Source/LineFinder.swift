@@ -39,7 +39,8 @@ package struct LineFinder {
       return call(matching: question.name, in: ownLines)
         ?? registration(of: parts.first?.block.names.last, matching: question.name)
     case .methodReference:
-      let methods: [String] = parts.flatMap(\.methods).flatMap(\.names).map(NSRegularExpression.escapedPattern)
+      let methods: [String] = index.partsWithInherited(ofType: question.type, nearby: nearby).flatMap(\.methods)
+        .flatMap(\.names).map(NSRegularExpression.escapedPattern)
       let body: [SourceSite] = linesOfFunction(
         from: question.origin.map { SourceSite(file: $0.file, line: $0.line + 1) })
       let pattern: String = #"[(:,=]\s*(\w+\.)?(\#(methods.joined(separator: "|")))(\((\w+:)+\))?\s*([,)}]|$)"#

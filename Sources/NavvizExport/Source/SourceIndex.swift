@@ -75,4 +75,21 @@ package final class SourceIndex {
         $0.block.kind == .extension && $0.block.names == declaration.block.names && !namesakeFiles.contains($0.file)
       }
   }
+
+  /// A type's parts, and then the parts of the classes and protocols in the project that it inherits from.
+  func partsWithInherited(ofType qualifiedName: String, nearby: Set<String>) -> [Excerpt] {
+    let module: Substring = qualifiedName.prefix { $0 != "." }
+    var names: [String] = [qualifiedName]
+    var found: [Excerpt] = []
+    var position: Int = 0
+    while position < names.count {
+      for part in parts(ofType: names[position], nearby: nearby) {
+        found.append(part)
+        let clause: Substring = part.outline[part.block.declarationLine].prefix { $0 != "{" }.drop { $0 != ":" }
+        names += clause.matches(of: /[:,]\s*(\w+)/).map { "\(module).\($0.1)" }.filter { !names.contains($0) }
+      }
+      position += 1
+    }
+    return found
+  }
 }

@@ -23,6 +23,8 @@ struct CureTests {
     "backReference": ("a cycle through Presenter.output", "Make `Presenter.output` weak"),
     "collection": ("CureServices.watchers", "Remove it from `CureServices.watchers`"),
     "singleton": ("static Session.shared", "Remove it from `Session.listeners`"),
+    "injected": ("Session.listeners", "Remove it from `Session.listeners`"),
+    "inheritedMethod": ("InheritedMethodScreen.onClose", "Pass a closure that captures InheritedMethodScreen weakly"),
     "captureOfAnother": ("CaptureOfAnotherScreen.onClose", "Capture Router weakly in that closure, or clear"),
     "twoHolders": ("a Signals subscription, and by a cycle", "That alone will not free it"),
     "rootSwap": ("Launch.childCoordinators", "where the window's root is replaced"),

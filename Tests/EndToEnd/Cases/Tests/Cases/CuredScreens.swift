@@ -13,6 +13,7 @@ final class CureServices {
   let signal = Signals.Subject<Int>()
   let container = Container()
   let stream = AsyncStream<Int>.makeStream()
+  let session = Session()
   var watchers: [AnyObject] = []
 }
 
@@ -204,6 +205,26 @@ final class SingletonScreen: CuredScreen {
   }
 
   override func mend(_: CureServices) { Session.shared.listeners.removeAll { $0 === self } }
+}
+
+final class InjectedScreen: CuredScreen {
+  override func begin(_ services: CureServices) {
+    services.session.add(self)  // mend: injected
+  }
+
+  override func mend(_ services: CureServices) { services.session.listeners.removeAll { $0 === self } }
+}
+
+final class InheritedMethodScreen: CuredScreen {
+  private var onClose: (() -> Void)?
+
+  override func begin(_: CureServices) {
+    guard !isMended else {
+      onClose = { [weak self] in self?.refresh() }
+      return
+    }
+    onClose = refresh  // mend: inheritedMethod
+  }
 }
 
 final class CaptureOfAnotherScreen: CuredScreen {

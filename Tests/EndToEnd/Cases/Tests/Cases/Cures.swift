@@ -8,7 +8,7 @@ struct Cures {
   enum Cure: CaseIterable {
     case assignment, combineSubscription, rxSubscription, subscription, displayLink, scriptMessageHandler, container
     case timer, observer, dispatchBlock, streamTask, suspendedTask, continuationTask
-    case library, backReference, collection, singleton, captureOfAnother, twoHolders
+    case library, backReference, collection, singleton, injected, inheritedMethod, captureOfAnother, twoHolders
   }
 
   private func makeScreen(for cure: Cure, services: CureServices, isMended: Bool) -> CuredScreen? {
@@ -29,6 +29,8 @@ struct Cures {
     case .library: LibraryScreen()
     case .backReference: BackReferenceScreen()
     case .singleton: SingletonScreen()
+    case .injected: InjectedScreen()
+    case .inheritedMethod: InheritedMethodScreen()
     case .collection: CollectionScreen()
     case .captureOfAnother: CaptureOfAnotherScreen()
     case .twoHolders: TwoHoldersScreen()
