@@ -36,3 +36,11 @@ uintptr_t navviz_dispatch_image(void);
 uintptr_t navviz_class_mask(void);
 
 #endif
+
+// Memory for copies of objects. A copy has the header and the references of a live object, and the mark at the start of
+// its block keeps a heap search from taking it for a holder.
+void *navviz_reallocate_marked(void *memory, size_t size);
+void navviz_free_marked(void *memory);
+
+// Like `navviz_read`, but from the cache's copy of a page where the bytes lie in one. The cache may be NULL.
+bool navviz_read_cached(NavvizPageCache *cache, uintptr_t address, void *buffer, size_t length);

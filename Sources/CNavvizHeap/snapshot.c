@@ -1,6 +1,5 @@
 #include "platform.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { BATCH = 256, PEEK_SIZE = 384, SMALLEST_PAGE = 4096 };
@@ -19,45 +18,29 @@ struct NavvizSnapshot {
   bool is_outdated;
   const NavvizSnapshot *source;
   size_t source_position;
+  NavvizPageCache *pages;
   // The start of the object that was last looked at, in `peek_buffer` or in the source.
   Copy peeked;
   uintptr_t peek_buffer[PEEK_SIZE / sizeof(uintptr_t)];
 };
 
-// A copy has the header and the references of a live object. The mark keeps a heap search from taking it for one.
-enum { MARK_SIZE = 16 };
-
-static void *reallocate_marked(void *memory, size_t size) {
-  uintptr_t *block = realloc(memory ? (char *)memory - MARK_SIZE : NULL, MARK_SIZE + size);
-  if (!block) return NULL;
-  *block = NAVVIZ_OWN_BLOCK_MARK;
-  return (char *)block + MARK_SIZE;
-}
-
-static void free_marked(void *memory) {
-  if (!memory) return;
-  // The block's next user may leave its first word as it is.
-  *(volatile uintptr_t *)((char *)memory - MARK_SIZE) = 0;
-  free((char *)memory - MARK_SIZE);
-}
-
 NavvizSnapshot *navviz_snapshot_create(void) {
-  NavvizSnapshot *snapshot = reallocate_marked(NULL, sizeof *snapshot);
+  NavvizSnapshot *snapshot = navviz_reallocate_marked(NULL, sizeof *snapshot);
   return snapshot ? memset(snapshot, 0, sizeof *snapshot) : NULL;
 }
 
 void navviz_snapshot_destroy(NavvizSnapshot *snapshot) {
   if (!snapshot) return;
   navviz_snapshot_clear(snapshot);
-  free_marked(snapshot->copies);
-  free_marked(snapshot);
+  navviz_free_marked(snapshot->copies);
+  navviz_free_marked(snapshot);
 }
 
 size_t navviz_snapshot_count(const NavvizSnapshot *snapshot) { return snapshot ? snapshot->count : 0; }
 
 void navviz_snapshot_forget(NavvizSnapshot *snapshot, size_t first, size_t end) {
   for (size_t i = first; i < end; i++) {
-    free_marked(snapshot->copies[i].bytes);
+    navviz_free_marked(snapshot->copies[i].bytes);
     snapshot->copies[i] = (Copy){0};
   }
 }
@@ -74,6 +57,11 @@ void navviz_snapshot_set_source(NavvizSnapshot *snapshot, const NavvizSnapshot *
   if (!snapshot) return;
   snapshot->source = source;
   snapshot->peeked = (Copy){0};
+}
+
+void navviz_snapshot_set_pages(NavvizSnapshot *snapshot, NavvizPageCache *pages) {
+  navviz_page_cache_clear(pages);
+  if (snapshot) snapshot->pages = pages;
 }
 
 // Makes `peeked` cover the first bytes of an object, if that needs no call to the kernel.
@@ -98,7 +86,7 @@ uintptr_t navviz_snapshot_peek(NavvizSnapshot *snapshot, uintptr_t address, size
     // The next page may not be mapped.
     size_t length = SMALLEST_PAGE - address % SMALLEST_PAGE;
     length = length > PEEK_SIZE ? PEEK_SIZE : length < needed ? needed : length;
-    bool is_read = navviz_read(address, snapshot->peek_buffer, length);
+    bool is_read = navviz_read_cached(snapshot->pages, address, snapshot->peek_buffer, length);
     snapshot->peeked = (Copy){address, 0, is_read ? length : 0, (char *)snapshot->peek_buffer};
     if (!is_read) return 0;
   }
@@ -107,7 +95,7 @@ uintptr_t navviz_snapshot_peek(NavvizSnapshot *snapshot, uintptr_t address, size
 
 static bool grow(NavvizSnapshot *snapshot) {
   size_t capacity = snapshot->capacity * 2 + 16;
-  Copy *copies = reallocate_marked(snapshot->copies, capacity * sizeof *copies);
+  Copy *copies = navviz_reallocate_marked(snapshot->copies, capacity * sizeof *copies);
   if (!copies) return false;
   snapshot->copies = copies;
   snapshot->capacity = capacity;
@@ -117,11 +105,11 @@ static bool grow(NavvizSnapshot *snapshot) {
 const void *navviz_snapshot_add(NavvizSnapshot *snapshot, uintptr_t address, size_t start, size_t length) {
   if (!snapshot || length < sizeof address || start > length) return NULL;
   if (snapshot->count == snapshot->capacity && !grow(snapshot)) return NULL;
-  char *bytes = reallocate_marked(NULL, length);
+  char *bytes = navviz_reallocate_marked(NULL, length);
   if (bytes && recall(snapshot, address, length)) {
     memcpy(bytes, snapshot->peeked.bytes, length);
-  } else if (!bytes || !navviz_read(address, bytes, length)) {
-    free_marked(bytes);
+  } else if (!bytes || !navviz_read_cached(snapshot->pages, address, bytes, length)) {
+    navviz_free_marked(bytes);
     return NULL;
   }
   snapshot->copies[snapshot->count++] = (Copy){address, start, length, bytes};
@@ -146,7 +134,7 @@ static uintptr_t type_of(const char *object) {
 }
 
 static void reread(Batch *batch) {
-  char *buffer = reallocate_marked(NULL, batch->total), *now = buffer;
+  char *buffer = navviz_reallocate_marked(NULL, batch->total), *now = buffer;
   bool is_all_read = buffer && navviz_read_regions(batch->regions, batch->count, buffer, batch->total);
   for (size_t i = 0; i < batch->count; i++) {
     size_t start = batch->copies[i]->start, length = batch->copies[i]->length;
@@ -161,7 +149,7 @@ static void reread(Batch *batch) {
     }
     if (buffer) now += length;
   }
-  free_marked(buffer);
+  navviz_free_marked(buffer);
   batch->count = batch->total = 0;
 }
 

@@ -7,6 +7,7 @@ enum Memory {
   /// The runtime uses the values below this one to mean "no pointer here".
   static let leastPointer: UInt = 4096
 
+  @inline(__always)
   static func load<Value: FixedWidthInteger>(_ address: UInt, _ offset: Int = 0, as _: Value.Type) -> Value {
     UnsafeRawPointer(bitPattern: address)?.loadUnaligned(fromByteOffset: offset, as: Value.self) ?? 0
   }

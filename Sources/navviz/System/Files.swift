@@ -67,7 +67,12 @@ enum Files {
   /// Makes a new file, and the folders above it.
   static func create(_ path: String, bytes: [UInt8]) throws {
     try makeFolder(split(path).folder)
-    try Data(bytes).write(to: URL(fileURLWithPath: path), options: .withoutOverwriting)
+    // `Data.write` waits for the disk at each file, which for a folder of pictures takes longer than drawing them.
+    let descriptor: Int32 = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o666)
+    guard descriptor >= 0 else { throw POSIXError.last }
+    let file = FileHandle(fileDescriptor: descriptor, closeOnDealloc: true)
+    try file.write(contentsOf: bytes)
+    try file.close()
   }
 
   /// Makes a folder, and those above it.

@@ -1,0 +1,36 @@
+// A call to the kernel costs more than copying a page, and objects that were made together share pages.
+#include "platform.h"
+
+#include <string.h>
+
+// No system has smaller pages, so the whole of one can be read if any of it can.
+enum { PAGE_BYTES = 4096, PAGE_COUNT = 64 };
+
+struct NavvizPageCache {
+  uintptr_t addresses[PAGE_COUNT];
+  char pages[PAGE_COUNT][PAGE_BYTES];
+};
+
+NavvizPageCache *navviz_page_cache_create(void) {
+  NavvizPageCache *cache = navviz_reallocate_marked(NULL, sizeof *cache);
+  navviz_page_cache_clear(cache);
+  return cache;
+}
+
+void navviz_page_cache_destroy(NavvizPageCache *cache) { navviz_free_marked(cache); }
+
+void navviz_page_cache_clear(NavvizPageCache *cache) {
+  if (cache) memset(cache->addresses, 0, sizeof cache->addresses);
+}
+
+bool navviz_read_cached(NavvizPageCache *cache, uintptr_t address, void *buffer, size_t length) {
+  size_t offset = address % PAGE_BYTES, slot = address / PAGE_BYTES % PAGE_COUNT;
+  uintptr_t page = address - offset;
+  if (!cache || page == 0 || length > PAGE_BYTES - offset) return navviz_read(address, buffer, length);
+  if (cache->addresses[slot] != page) {
+    cache->addresses[slot] = navviz_read(page, cache->pages[slot], PAGE_BYTES) ? page : 0;
+    if (cache->addresses[slot] == 0) return false;
+  }
+  memcpy(buffer, cache->pages[slot] + offset, length);
+  return true;
+}
