@@ -6,24 +6,18 @@
 // No system has smaller pages, so the whole of one can be read if any of it can.
 enum { PAGE_BYTES = 4096, PAGE_COUNT = 64 };
 
-struct NavvizPageCache {
+struct PageCache {
   uintptr_t addresses[PAGE_COUNT];
   char pages[PAGE_COUNT][PAGE_BYTES];
 };
 
-NavvizPageCache *navviz_page_cache_create(void) {
-  NavvizPageCache *cache = navviz_reallocate_marked(NULL, sizeof *cache);
-  navviz_page_cache_clear(cache);
+PageCache *navviz_page_cache_create(void) {
+  PageCache *cache = navviz_reallocate_marked(NULL, sizeof *cache);
+  if (cache) memset(cache->addresses, 0, sizeof cache->addresses);
   return cache;
 }
 
-void navviz_page_cache_destroy(NavvizPageCache *cache) { navviz_free_marked(cache); }
-
-void navviz_page_cache_clear(NavvizPageCache *cache) {
-  if (cache) memset(cache->addresses, 0, sizeof cache->addresses);
-}
-
-bool navviz_read_cached(NavvizPageCache *cache, uintptr_t address, void *buffer, size_t length) {
+bool navviz_read_cached(PageCache *cache, uintptr_t address, void *buffer, size_t length) {
   size_t offset = address % PAGE_BYTES, slot = address / PAGE_BYTES % PAGE_COUNT;
   uintptr_t page = address - offset;
   if (!cache || page == 0 || length > PAGE_BYTES - offset) return navviz_read(address, buffer, length);

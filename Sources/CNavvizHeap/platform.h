@@ -35,12 +35,16 @@ uintptr_t navviz_dispatch_image(void);
 // The bits of an Objective-C object's first word that are its class. Only Apple's platforms define this.
 uintptr_t navviz_class_mask(void);
 
-#endif
-
 // Memory for copies of objects. A copy has the header and the references of a live object, and the mark at the start of
 // its block keeps a heap search from taking it for a holder.
 void *navviz_reallocate_marked(void *memory, size_t size);
 void navviz_free_marked(void *memory);
 
+// Copies of the pages that were read last. It is marked memory.
+typedef struct PageCache PageCache;
+
+PageCache *navviz_page_cache_create(void);
 // Like `navviz_read`, but from the cache's copy of a page where the bytes lie in one. The cache may be NULL.
-bool navviz_read_cached(NavvizPageCache *cache, uintptr_t address, void *buffer, size_t length);
+bool navviz_read_cached(PageCache *cache, uintptr_t address, void *buffer, size_t length);
+
+#endif

@@ -18,7 +18,7 @@ struct NavvizSnapshot {
   bool is_outdated;
   const NavvizSnapshot *source;
   size_t source_position;
-  NavvizPageCache *pages;
+  PageCache *pages;
   // The start of the object that was last looked at, in `peek_buffer` or in the source.
   Copy peeked;
   uintptr_t peek_buffer[PEEK_SIZE / sizeof(uintptr_t)];
@@ -33,6 +33,7 @@ void navviz_snapshot_destroy(NavvizSnapshot *snapshot) {
   if (!snapshot) return;
   navviz_snapshot_clear(snapshot);
   navviz_free_marked(snapshot->copies);
+  navviz_free_marked(snapshot->pages);
   navviz_free_marked(snapshot);
 }
 
@@ -59,9 +60,8 @@ void navviz_snapshot_set_source(NavvizSnapshot *snapshot, const NavvizSnapshot *
   snapshot->peeked = (Copy){0};
 }
 
-void navviz_snapshot_set_pages(NavvizSnapshot *snapshot, NavvizPageCache *pages) {
-  navviz_page_cache_clear(pages);
-  if (snapshot) snapshot->pages = pages;
+void navviz_snapshot_cache_pages(NavvizSnapshot *snapshot) {
+  if (snapshot && !snapshot->pages) snapshot->pages = navviz_page_cache_create();
 }
 
 // Makes `peeked` cover the first bytes of an object, if that needs no call to the kernel.

@@ -3,7 +3,7 @@
 
 // MARK: Accesses
 
-enum { CALLER_SLOTS = 1 << 14, MODIFY_FLAG = 1 };
+enum { CALLER_SLOTS = 1 << 15, CALLER_PROBES = 8, MODIFY_FLAG = 1 };
 
 static bool (*caller_test)(uintptr_t);
 static void (*listener)(NavvizAccess, uintptr_t);
@@ -31,14 +31,25 @@ unsigned navviz_accesses_made_by(void (*work)(void)) {
   return seen;
 }
 
+// Asking about a caller takes a symbol's name apart, so two busy callers must not keep taking each other's slot.
+static bool is_caller_of_interest(uintptr_t caller) {
+  uintptr_t *slot = NULL;
+  for (size_t step = 0; step < CALLER_PROBES; step++) {
+    slot = &known_callers[(caller + step) % CALLER_SLOTS];
+    uintptr_t known = LOAD(*slot);
+    if (known >> 1 == caller) return known & 1;
+    if (!known) break;
+  }
+  bool answer = caller_test(caller);
+  STORE(*slot, caller << 1 | answer);
+  return answer;
+}
+
 static void report_access(NavvizAccess access, uintptr_t caller, const void *address) {
   if (accesses_seen) *accesses_seen |= 1u << access;
   if (accesses_seen || is_in_listener || !__atomic_load_n(&listener, __ATOMIC_ACQUIRE)) return;
   is_in_listener = true;
-  uintptr_t *slot = &known_callers[caller % CALLER_SLOTS];
-  uintptr_t known = LOAD(*slot);
-  if (known >> 1 != caller) STORE(*slot, known = caller << 1 | caller_test(caller));
-  if (known & 1) listener(access, (uintptr_t)address);
+  if (is_caller_of_interest(caller)) listener(access, (uintptr_t)address);
   is_in_listener = false;
 }
 

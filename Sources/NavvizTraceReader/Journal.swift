@@ -65,7 +65,10 @@ package struct Journal: Sendable {
   /// Passes each entry in some lines of a journal to `body`, with its test's number. Returns the number of the first
   /// line that cannot be read, at which it stops.
   package static func read(_ data: Data, _ body: (JournalEntry, _ test: Int) -> Void) throws(TraceError) -> Int? {
-    let lines: [Data] = data.split(separator: UInt8(ascii: "\n"))
+    // Splitting `Data` itself takes longer than decoding its lines.
+    let lines: [Data] = data.withUnsafeBytes { bytes in
+      bytes.split(separator: UInt8(ascii: "\n")).map { data.dropFirst($0.startIndex).prefix($0.count) }
+    }
     for start in stride(from: 0, to: lines.count, by: batchSize) {
       for (index, line) in decode(lines[start...].prefix(batchSize)).enumerated() {
         guard let line else { return start + index + 1 }

@@ -25,13 +25,6 @@ NavvizRun navviz_leading_run(const void *_Nonnull elements, size_t stride, size_
 
 // MARK: Snapshots
 
-// Copies of the pages that were read last.
-typedef struct NavvizPageCache NavvizPageCache;
-
-NavvizPageCache *_Nullable navviz_page_cache_create(void);
-void navviz_page_cache_destroy(NavvizPageCache *_Nullable cache);
-void navviz_page_cache_clear(NavvizPageCache *_Nullable cache);
-
 // The copies of the objects that one walk has read.
 typedef struct NavvizSnapshot NavvizSnapshot;
 
@@ -39,8 +32,8 @@ NavvizSnapshot *_Nullable navviz_snapshot_create(void);
 void navviz_snapshot_destroy(NavvizSnapshot *_Nullable snapshot);
 // Takes objects from another snapshot where it can, until this is called again. That one must have just been reread.
 void navviz_snapshot_set_source(NavvizSnapshot *_Nullable snapshot, const NavvizSnapshot *_Nullable source);
-// Empties a cache, and reads new objects through it until this is called again.
-void navviz_snapshot_set_pages(NavvizSnapshot *_Nullable snapshot, NavvizPageCache *_Nullable pages);
+// Has whole pages read and kept from now on. That pays in one walk of many objects.
+void navviz_snapshot_cache_pages(NavvizSnapshot *_Nullable snapshot);
 // Returns a word near the start of an object, or zero. Most objects are small, so the same read serves `add` too.
 uintptr_t navviz_snapshot_peek(NavvizSnapshot *_Nullable snapshot, uintptr_t address, size_t offset);
 // Copies an object and returns the copy, which lives as long as the snapshot. Its type and the bytes from `start` on

@@ -50,8 +50,12 @@ package struct Report: Sendable {
   package let flows: FlowMap
   private let ignoredFingerprints: Set<String>
 
-  package init(_ trace: Trace, ignoring ignoreList: IgnoreList = IgnoreList()) throws(TraceError) {
-    let results = trace.tests.mapInParallel { test in Result { () throws(TraceError) in try Verdict(test) } }
+  package init(_ trace: Trace, ignoring ignoreList: IgnoreList = IgnoreList(), presents: Bool = false)
+    throws(TraceError)
+  {
+    let results = trace.tests.mapInParallel { test in
+      Result { () throws(TraceError) in try Verdict(test, presents: presents) }
+    }
     self.init(verdicts: try results.map { result throws(TraceError) in try result.get() }, ignoring: ignoreList)
   }
 

@@ -12,6 +12,9 @@ package struct Verdict: Sendable {
   package private(set) var typesGoneAfterFinishing: Set<String> = []
   package private(set) var typesGone: Set<String> = []
 
+  /// The test as it is shown with no pictures. Nil unless it was asked for, and for a test whose leaks are part of it.
+  package private(set) var presentation: TestPresentation?
+
   private var noteList: NoteList
 
   package var notes: [Note] { noteList.notes }
@@ -20,9 +23,14 @@ package struct Verdict: Sendable {
   /// Whether nothing kept navviz from judging the whole test.
   package var isFullyJudged: Bool { !notes.contains(where: \.kind.meansNotJudged) }
 
-  package init(_ test: TestRecord) throws(TraceError) {
+  /// - Parameter presents: Whether to gather `presentation` too, which saves a second replay.
+  package init(_ test: TestRecord, presents: Bool = false) throws(TraceError) {
     let trial = Trial(of: test)
-    for step in test.steps { try trial.advance(step) }
+    let presenter: Presenter? = presents ? Presenter(following: trial.judge) : nil
+    for step in test.steps {
+      try trial.advance(step)
+      presenter?.observe(step, takesSnapshot: false)
+    }
     let judge: Judge = trial.judge
     let replay: Replay = judge.replay
     judge.finish()
@@ -31,6 +39,8 @@ package struct Verdict: Sendable {
     noteList = NoteList(test: test)
     let list = LeakList(judge: judge, census: trial.census, test: test)
     leaks = list.leaks
+    presenter?.finish()
+    presentation = leaks.isEmpty ? presenter.map { TestPresentation(test, from: $0) } : nil
     flows = trial.tracer.map(marking: leaks)
     let leaked: Set<ObjectID> = Set(leaks.map(\.object))
     noteList.addReleasedLate(judge.survivors.releasedLate.map(\.state) + list.releasedAfterTest)

@@ -35,7 +35,6 @@ struct HistoryBuilder {
 
   /// Records the statuses that the end of the recording has changed.
   mutating func finish(_ judge: Judge) {
-    judge.finish()
     for survivor in judge.survivors.all {
       recordStatus(
         survivor.status, of: survivor.state,

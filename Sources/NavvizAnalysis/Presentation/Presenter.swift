@@ -2,7 +2,7 @@ import NavvizTrace
 
 /// Takes a test's steps one by one, and gathers what there is to show of them.
 package final class Presenter {
-  private let judge: Judge
+  let judge: Judge
   private var tally: LeakTally
   private var leaksByObject: [ObjectID: Leak]
   private var history = HistoryBuilder()
@@ -12,14 +12,23 @@ package final class Presenter {
   private var taken: [StepSnapshot] = []
   private var replay: Replay { judge.replay }
 
-  package init(of test: TestRecord, leaks: [Leak] = []) {
-    judge = Judge(of: test)
+  package convenience init(of test: TestRecord, leaks: [Leak] = []) {
+    self.init(following: Judge(of: test), leaks: leaks)
+  }
+
+  init(following judge: Judge, leaks: [Leak] = []) {
+    self.judge = judge
     tally = LeakTally(leaks, at: 0)
     leaksByObject = Self.byObject(leaks)
   }
 
   package func advance(_ step: Step, takesSnapshot: Bool) throws(TraceError) {
     try judge.advance(step)
+    observe(step, takesSnapshot: takesSnapshot)
+  }
+
+  /// Takes in a step that the judge has just been given.
+  func observe(_ step: Step, takesSnapshot: Bool) {
     history.observe(judge)
     holdings.observe(step, number: replay.number) { leaksByObject[$0]?.step }
     tally.advance(to: replay.number)
@@ -28,7 +37,7 @@ package final class Presenter {
     if takesSnapshot { taken.append(StepSnapshot(of: replay, flows: shown, leaks: tally.current)) }
   }
 
-  /// Call it after the last step.
+  /// Call it once the judge has finished.
   func finish() { history.finish(judge) }
 
   /// Takes the leaks that a running app has by now, which may have begun some steps ago.

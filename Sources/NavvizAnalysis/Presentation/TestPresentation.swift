@@ -14,6 +14,7 @@ package struct TestPresentation: Sendable {
     for (number, step) in zip(1..., test.steps) {
       try presenter.advance(step, takesSnapshot: ranges?.contains { $0.contains(number) } ?? true)
     }
+    presenter.judge.finish()
     presenter.finish()
     self.init(test, from: presenter)
   }

@@ -118,7 +118,9 @@ package struct Site {
       let batch: [Verdict] = Array(verdicts[start...].prefix(Self.batchSize))
       let scripts: [Result<[TestData.Script], any Error>] = batch.mapInParallel { verdict in
         Result {
-          let story = try TestPresentation(verdict.test, leaks: report.leaks(in: verdict), snapshotsAt: [])
+          let story =
+            try verdict.presentation
+            ?? TestPresentation(verdict.test, leaks: report.leaks(in: verdict), snapshotsAt: [])
           return try TestData(story: story).scripts(named: Escape.folder(verdict.test.name))
         }
       }

@@ -49,7 +49,6 @@ package final class HeapReader {
 
   let table: LayoutTable
   private(set) lazy var tableWithData = LayoutTable(skipping: [], distant: [], readsData: true)
-  private let pages = PageCache()
   let functionNames = FunctionNames()
   private(set) lazy var globals = GlobalTable(table: table)
 
@@ -68,8 +67,7 @@ package final class HeapReader {
     to tracked: TrackedAddresses
   ) -> HeapScan {
     func walk(after earlier: HeapScan?) -> HeapScan {
-      HeapWalk(table: table, reach: reach, known: known, tracked: tracked).run(
-        from: object, after: earlier, pages: pages)
+      HeapWalk(table: table, reach: reach, known: known, tracked: tracked).run(from: object, after: earlier)
     }
     let first = walk(after: earlier)
     guard !first.references.isEmpty, !first.isCurrent else { return first }
@@ -84,7 +82,7 @@ package final class HeapReader {
 
   /// Reads everything that some objects can reach, each object once, however much that is.
   package func search(from sources: [UInt], isTracked: @escaping (UInt) -> Bool) -> HolderSearch {
-    HolderSearch(from: sources, table: table, pages: pages, isTracked: isTracked)
+    HolderSearch(from: sources, table: table, isTracked: isTracked)
   }
 
   /// Makes a scan outdated by any change to the references in an object's own properties.

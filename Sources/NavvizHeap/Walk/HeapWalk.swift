@@ -59,7 +59,7 @@ final class HeapWalk: ReferenceVisitor {
     self.tracked = tracked
   }
 
-  func run(from object: UInt, after earlier: HeapScan?, pages: PageCache) -> HeapScan {
+  func run(from object: UInt, after earlier: HeapScan?) -> HeapScan {
     navviz_snapshot_set_source(scan.snapshot, earlier?.snapshot)
     defer { withExtendedLifetime(earlier) { navviz_snapshot_set_source(scan.snapshot, nil) } }
     let reader = ObjectReader(
@@ -67,13 +67,6 @@ final class HeapWalk: ReferenceVisitor {
       setAside: tracked.setAside, visitor: self)
     queue.reserveCapacity(12)
     queue.append(Visit(address: object, layout: nil, isClosure: false, depth: 0, path: table.emptyPath, holder: 0))
-    pages.serve(scan.snapshot) { readQueue(with: reader) }
-    rememberKnownObjects()
-    forgetUnwatchedCopies()
-    return scan
-  }
-
-  private func readQueue(with reader: ObjectReader) {
     while position < queue.count {
       let visit = queue[position]
       followsOnlyKnownObjects = false
@@ -84,6 +77,9 @@ final class HeapWalk: ReferenceVisitor {
       if !held.isEmpty { enqueueObjects(heldBy: visit) }
       position += 1
     }
+    rememberKnownObjects()
+    forgetUnwatchedCopies()
+    return scan
   }
 
   // MARK: What an object holds

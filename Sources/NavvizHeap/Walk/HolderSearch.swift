@@ -14,9 +14,9 @@ package final class HolderSearch {
   private let graph = HolderGraph()
   private let sourceCount: Int
 
-  init(from sources: [UInt], table: LayoutTable, pages: PageCache, isTracked: @escaping (UInt) -> Bool) {
+  init(from sources: [UInt], table: LayoutTable, isTracked: @escaping (UInt) -> Bool) {
     sourceCount = sources.count
-    graph.read(from: sources, table: table, pages: pages, isTracked: isTracked)
+    graph.read(from: sources, table: table, isTracked: isTracked)
   }
 
   /// The sources that hold one of the sources, nearest first and then in their order.
@@ -75,20 +75,19 @@ private final class HolderGraph: ReferenceVisitor {
     }
   }
 
-  func read(from sources: [UInt], table: LayoutTable, pages: PageCache, isTracked: @escaping (UInt) -> Bool) {
+  func read(from sources: [UInt], table: LayoutTable, isTracked: @escaping (UInt) -> Bool) {
     self.isTracked = isTracked
     let snapshot = navviz_snapshot_create()
     defer { navviz_snapshot_destroy(snapshot) }
+    navviz_snapshot_cache_pages(snapshot)
     let reader = ObjectReader(table: table, snapshot: snapshot, readsDistantSlots: true, visitor: self)
     let noPath = HeapPath(canGrow: false)
     for source in sources { _ = addNode(at: source) }
-    pages.serve(snapshot) {
-      while current < addresses.count {
-        reader.read(
-          addresses[current], as: boxLayouts.isEmpty ? nil : boxLayouts.removeValue(forKey: current), path: noPath)
-        navviz_snapshot_clear(snapshot)
-        current += 1
-      }
+    while current < addresses.count {
+      reader.read(
+        addresses[current], as: boxLayouts.isEmpty ? nil : boxLayouts.removeValue(forKey: current), path: noPath)
+      navviz_snapshot_clear(snapshot)
+      current += 1
     }
   }
 

@@ -77,18 +77,18 @@ package enum JournalEntry: Equatable, Sendable {
     let start = Self.lineStart + String(test)
     return switch self {
     case .begin(let name, let readsHeap):
-      start + ",\"begin\":\(JSONString.quoted(name)),\"version\":\(Trace.version),\"heap\":\(readsHeap)}\n"
+      start + ",\"begin\":\(JSONBuffer.quoted(name)),\"version\":\(Trace.version),\"heap\":\(readsHeap)}\n"
     case .step(let step): TraceWriter.text(of: step, after: start + ",\"step\":", before: "}\n")
     case .amend(let step): TraceWriter.text(of: step, after: start + ",\"amend\":", before: "}\n")
     case .exploration(let exploration): start + ",\"exploration\":\(TraceWriter.text(of: exploration))}\n"
     case .callStacks(let quality): start + ",\"callStacks\":\"\(quality.rawValue)\"}\n"
     case .stack(let number, let frames): start + ",\"stack\":\(number),\"frames\":\(TraceWriter.text(of: frames))}\n"
     case .gap(let gap): start + ",\"gap\":\"\(gap.wireName)\"}\n"
-    case .note(let note): start + ",\"note\":\(JSONString.quoted(note))}\n"
+    case .note(let note): start + ",\"note\":\(JSONBuffer.quoted(note))}\n"
     case .attempt(let gesture): start + ",\"attempt\":\"\(gesture.rawValue)\"}\n"
     case .process(let facts):
-      start + ",\"version\":\(Trace.version),\"process\":{\"library\":\(JSONString.quoted(facts.library)),"
-        + "\"swift\":\(JSONString.quoted(facts.swift)),\"system\":\(JSONString.quoted(facts.system))}}\n"
+      start + ",\"version\":\(Trace.version),\"process\":{\"library\":\(JSONBuffer.quoted(facts.library)),"
+        + "\"swift\":\(JSONBuffer.quoted(facts.swift)),\"system\":\(JSONBuffer.quoted(facts.system))}}\n"
     case .check(let check):
       start
         + ",\"check\":{\"name\":\"\(check.name)\",\"passed\":\(check.passed),\"microseconds\":\(check.microseconds)}}\n"

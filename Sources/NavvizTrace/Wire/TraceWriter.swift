@@ -1,6 +1,6 @@
 /// Writes a trace with one change a line, so that `git diff` reads well.
 package struct TraceWriter {
-  private var text: String = ""
+  private var json = JSONBuffer()
 
   package static func text(of trace: Trace) -> String {
     var whole = "{\"format\":\"\(Trace.formatName)\",\"version\":\(Trace.version),\"tests\":["
@@ -10,7 +10,7 @@ package struct TraceWriter {
     }
     whole += "\n]"
     let checksums: [String] = trace.checksums.sorted { $0.key < $1.key }.map {
-      "\n \(JSONString.quoted($0.key)):\(JSONString.quoted($0.value))"
+      "\n \(JSONBuffer.quoted($0.key)):\(JSONBuffer.quoted($0.value))"
     }
     if !checksums.isEmpty { whole += ",\"checksums\":{\(checksums.joined(separator: ","))\n}" }
     whole += "}\n"
@@ -20,98 +20,98 @@ package struct TraceWriter {
   static func text(of test: TestRecord) -> String {
     var writer = TraceWriter()
     writer.add(test)
-    return writer.text
+    return writer.json.text
   }
 
   static func text(of exploration: TestRecord.SearchRun) -> String {
-    "{\"test\":\(JSONString.quoted(exploration.test))\(exploration.isComplete ? ",\"complete\":true" : "")}"
+    "{\"test\":\(JSONBuffer.quoted(exploration.test))\(exploration.isComplete ? ",\"complete\":true" : "")}"
   }
 
   static func text(of frames: [StackFrame]) -> String {
     var writer = TraceWriter()
-    for frame in frames {
-      writer.text += (writer.text.isEmpty ? "" : ",") + "{\"function\":" + JSONString.quoted(frame.function)
+    for (index, frame) in frames.enumerated() {
+      writer.json.add(index == 0 ? "{\"function\":" : ",{\"function\":")
+      writer.json.add(quoting: frame.function)
       writer.add(frame.site, frame.address)
-      writer.text += "}"
+      writer.json.add("}")
     }
-    return "[\(writer.text)]"
+    return "[\(writer.json.text)]"
   }
 
   /// A step on one line, between two other texts.
   static func text(of step: Step, after start: String, before end: String) -> String {
     var writer = TraceWriter()
-    writer.text.reserveCapacity(512)
-    writer.text += start
+    writer.json.add(text: start)
     writer.add(step, lineBreak: "")
-    writer.text += end
-    return writer.text
+    writer.json.add(text: end)
+    return writer.json.text
   }
 
   private mutating func add(_ test: TestRecord) {
-    text += "{\"name\":\(JSONString.quoted(test.name)),\"outcome\":\"\(test.outcome.rawValue)\""
-    if let exploration = test.exploration { text += ",\"exploration\":" + Self.text(of: exploration) }
-    if !test.readsHeap { text += ",\"heap\":false" }
+    json.add(text: "{\"name\":\(JSONBuffer.quoted(test.name)),\"outcome\":\"\(test.outcome.rawValue)\"")
+    if let exploration = test.exploration { json.add(text: ",\"exploration\":" + Self.text(of: exploration)) }
+    if !test.readsHeap { json.add(",\"heap\":false") }
     add("app", if: test.isRunningApp)
     add("finalFailure", if: test.isFailureFinal)
-    if test.recorderVersion < Trace.version { text += ",\"recorder\":\(test.recorderVersion)" }
+    if test.recorderVersion < Trace.version { add("recorder", number: test.recorderVersion) }
     add("callStacks", test.callStacks?.rawValue)
     if !test.gaps.isEmpty { add("gaps", list: test.gaps.map(\.wireName)) }
     if !test.notes.isEmpty { add("notes", list: test.notes) }
-    text += ",\"steps\":["
+    json.add(",\"steps\":[")
     for (index, step) in test.steps.enumerated() {
-      text += index == 0 ? "\n " : ",\n "
+      json.add(index == 0 ? "\n " : ",\n ")
       add(step, lineBreak: "\n  ")
     }
-    text += "\n]"
+    json.add("\n]")
     if !test.stacks.isEmpty {
-      text += ",\"stacks\":[\n \(test.stacks.map { Self.text(of: $0) }.joined(separator: ",\n "))\n]"
+      json.add(text: ",\"stacks\":[\n \(test.stacks.map { Self.text(of: $0) }.joined(separator: ",\n "))\n]")
     }
     add(test.source)
-    text += "}"
+    json.add("}")
   }
 
   private mutating func add(_ source: SourceFacts) {
     if !source.ownModules.isEmpty { add("ownModules", list: source.ownModules.sorted()) }
     guard !source.lines.isEmpty else { return }
-    text += ",\"lines\":["
+    json.add(",\"lines\":[")
     for (index, (question, site)) in source.lines.sorted(by: { $0.key < $1.key }).enumerated() {
-      text += (index == 0 ? "" : ",") + "\n {\"of\":" + JSONString.quoted(question)
+      json.add(text: (index == 0 ? "" : ",") + "\n {\"of\":" + JSONBuffer.quoted(question))
       add(site, nil)
-      text += "}"
+      json.add("}")
     }
-    text += "\n]"
+    json.add("\n]")
   }
 
-  private mutating func add(_ step: Step, lineBreak: String) {
-    text += "{\"action\":\""
-    text += step.action.rawValue
-    text += "\""
+  private mutating func add(_ step: Step, lineBreak: StaticString) {
+    json.add("{\"action\":")
+    json.add(quoting: step.action.rawValue)
     add("subject", step.subject)
     add("actor", step.actor)
     add("gesture", step.gesture?.rawValue)
     add("label", step.label)
     add(step.site, step.callAddress)
-    if let stack = step.stack { text += ",\"stack\":" + String(stack) }
+    add("stack", number: step.stack)
     if step.phase != .body { add("phase", step.phase.rawValue) }
     add("settled", if: step.isSettled)
     add("awaited", if: step.wasAwaited)
-    text += ",\"changes\":["
+    json.add(",\"changes\":[")
     for (index, change) in step.changes.enumerated() {
-      text += index == 0 ? lineBreak : "," + lineBreak
+      if index > 0 { json.add(",") }
+      json.add(lineBreak)
       add(change)
-      text += "}"
+      json.add("}")
     }
-    text += "]}"
+    json.add("]}")
   }
 
   private mutating func add(_ site: SourceSite?, _ address: CodeAddress?) {
     if let site {
       add("file", site.file)
-      text += ",\"line\":" + String(site.line)
+      add("line", number: site.line)
     }
     if let address {
       add("image", address.image)
-      text += ",\"offset\":" + String(address.offset)
+      add("offset", number: address.offset)
     }
   }
 
@@ -157,7 +157,8 @@ package struct TraceWriter {
       add(path: path)
     case .size(let id, let footprint):
       begin("size", id)
-      text += ",\"objects\":\(footprint.objects),\"bytes\":\(footprint.bytes)"
+      add("objects", number: footprint.objects)
+      add("bytes", number: footprint.bytes)
     case .dependency(let id, let owner, let age):
       begin("dependency", id, to: owner)
       add("age", age?.rawValue)
@@ -166,7 +167,7 @@ package struct TraceWriter {
     case .twin(let id, let original): begin("twin", id, to: original)
     case .stayed(let id, let milliseconds):
       begin("stayed", id)
-      text += ",\"milliseconds\":\(milliseconds)"
+      add("milliseconds", number: milliseconds)
     case .ignoresAppearance(let id): begin("ignoresAppearance", id)
     case .router(let id, let isMock):
       begin("router", id)
@@ -184,9 +185,8 @@ package struct TraceWriter {
   }
 
   private mutating func begin(_ operation: String, _ id: ObjectID, to other: ObjectID? = nil) {
-    text += "{\"op\":\""
-    text += operation
-    text += "\""
+    json.add("{\"op\":")
+    json.add(quoting: operation)
     add("id", id)
     add("to", other)
   }
@@ -194,7 +194,7 @@ package struct TraceWriter {
   private mutating func add(_ layout: ContainerState) {
     add("children", list: layout.children)
     if !layout.visible.isEmpty { add("visible", list: layout.visible) }
-    if let selected = layout.selectedTab { text += ",\"selected\":" + String(selected) }
+    add("selected", number: layout.selectedTab)
     if !layout.titles.isEmpty { add("titles", list: layout.titles) }
     add("presented", layout.presented)
     add("sheet", if: layout.isSheet)
@@ -212,16 +212,15 @@ package struct TraceWriter {
   }
 
   private mutating func add(path: [Hop]) {
-    text += ",\"path\":["
+    json.add(",\"path\":[")
     for (index, hop) in path.enumerated() {
-      text += index == 0 ? "{\"type\":\"" : ",{\"type\":\""
-      text += JSONString.escaped(hop.type)
-      text += "\""
+      json.add(index == 0 ? "{\"type\":" : ",{\"type\":")
+      json.add(quoting: hop.type)
       add("field", hop.field)
       if hop.declaringType != hop.type { add("in", hop.declaringType) }
       add("collection", if: hop.isCollection)
       add("keyed", if: hop.isKeyed)
-      if let mutability = hop.mutability { text += mutability == .constant ? ",\"var\":false" : ",\"var\":true" }
+      if let mutability = hop.mutability { json.add(mutability == .constant ? ",\"var\":false" : ",\"var\":true") }
       add("inline", if: hop.isInline)
       add("eraser", if: hop.isInTypeEraser)
       add("holder", hop.holder?.rawValue)
@@ -230,29 +229,36 @@ package struct TraceWriter {
       add(hop.site, hop.address)
       add("guessed", if: hop.isGuessed)
       add("wrapper", hop.wrapper)
-      text += "}"
+      json.add("}")
     }
-    text += "]"
+    json.add("]")
   }
 
-  private mutating func add(_ key: String, _ value: String?) {
+  private mutating func add(_ key: StaticString, _ value: String?) {
     guard let value else { return }
-    text += ",\"" + key + "\":\""
-    text += JSONString.escaped(value)
-    text += "\""
+    json.add(key: key)
+    json.add(quoting: value)
   }
 
-  private mutating func add(_ key: String, if isSet: Bool) {
-    if isSet { text += ",\"" + key + "\":true" }
+  private mutating func add(_ key: StaticString, if isSet: Bool) {
+    guard isSet else { return }
+    json.add(key: key)
+    json.add("true")
   }
 
-  private mutating func add(_ key: String, list: [String]) {
-    text += ",\"" + key + "\":["
+  private mutating func add(_ key: StaticString, number: Int?) {
+    guard let number else { return }
+    json.add(key: key)
+    json.add(text: String(number))
+  }
+
+  private mutating func add(_ key: StaticString, list: [String]) {
+    json.add(key: key)
+    json.add("[")
     for (index, item) in list.enumerated() {
-      text += index == 0 ? "\"" : ",\""
-      text += JSONString.escaped(item)
-      text += "\""
+      if index > 0 { json.add(",") }
+      json.add(quoting: item)
     }
-    text += "]"
+    json.add("]")
   }
 }

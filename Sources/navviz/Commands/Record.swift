@@ -106,7 +106,7 @@ private struct Recording {
     var report: Report
     let saved: SavedRecording
     do {
-      report = try Report(trace, ignoring: ignoreList)
+      report = try Report(trace, ignoring: ignoreList, presents: selection ?? .all != .all)
       if report.verdicts.contains(where: { !$0.leaks.isEmpty }) {
         trace = Self.trace(of: report, withLinesFor: run)
         report = try Report(trace, ignoring: ignoreList)
