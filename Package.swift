@@ -24,7 +24,10 @@ let headless: Target.Dependency = .target(name: "HeadlessUIKit", condition: .whe
 let testingOverlay: Target.Dependency = .target(name: "_Testing_UIKit", condition: .when(platforms: [.linux, .macOS]))
 
 // These targets run at every step of a recorded test. Unoptimised, they would cost several times what the test does.
-let optimised: [SwiftSetting] = [.unsafeFlags(["-O", "-enforce-exclusivity=unchecked"])]
+// Debug information for their variables, which the optimiser makes of little use, would add a sixth to their build.
+let optimised: [SwiftSetting] = [
+  .unsafeFlags(["-O", "-enforce-exclusivity=unchecked", "-Xfrontend", "-gline-tables-only"])
+]
 
 // Xcode first merges each target into one object file, which would make the runtime's hooks private to that file.
 let keepHiddenSymbols: LinkerSetting = .unsafeFlags(
@@ -63,13 +66,14 @@ let package = Package(
       name: "NavvizRecorder",
       dependencies: [
         "NavvizHooks", "CNavvizHooks", "PortableUIKit", headless, "NavvizHeap", "CNavvizRuntimeHooks", "NavvizTrace",
-        "NavvizAnalysis", "NavvizSelfTest",
+        "NavvizJudge", "NavvizSelfTest",
       ],
       swiftSettings: optimised),
     .target(
       name: "NavvizTesting",
       dependencies: [
-        "NavvizRecorder", "NavvizAnalysis", "NavvizTrace", "NavvizHeap", "NavvizHooks", "PortableUIKit", headless,
+        "NavvizRecorder", "NavvizAnalysis", "NavvizJudge", "NavvizTrace", "NavvizHeap", "NavvizHooks", "PortableUIKit",
+        headless,
         testingOverlay,
       ]),
     .target(name: "_Testing_UIKit"),
@@ -82,17 +86,19 @@ let package = Package(
 
     // Pure values.
     .target(name: "NavvizTrace", swiftSettings: optimised),
-    .target(name: "NavvizAnalysis", dependencies: ["NavvizTrace"], swiftSettings: optimised),
+    .target(name: "NavvizJudge", dependencies: ["NavvizTrace"], swiftSettings: optimised),
+    .target(name: "NavvizAnalysis", dependencies: ["NavvizJudge", "NavvizTrace"]),
 
     // The tool.
     .target(name: "NavvizTraceReader", dependencies: ["NavvizTrace"], swiftSettings: optimised),
     .systemLibrary(name: "CGraphviz"),
     .target(name: "CViewer", exclude: ["Page"]),
     .target(
-      name: "NavvizExport", dependencies: ["NavvizAnalysis", "NavvizTrace", "CGraphviz", "CViewer"],
+      name: "NavvizExport", dependencies: ["NavvizAnalysis", "NavvizJudge", "NavvizTrace", "CGraphviz", "CViewer"],
       swiftSettings: graphvizSwiftSettings, linkerSettings: graphvizLinkerSettings),
     .executableTarget(
-      name: "navviz", dependencies: ["NavvizExport", "NavvizAnalysis", "NavvizTrace", "NavvizTraceReader"],
+      name: "navviz",
+      dependencies: ["NavvizExport", "NavvizAnalysis", "NavvizJudge", "NavvizTrace", "NavvizTraceReader"],
       exclude: ["install.sh"],
       swiftSettings: graphvizSwiftSettings),
 
@@ -109,6 +115,8 @@ let package = Package(
     .testTarget(name: "NavvizTestingTests", dependencies: ["TestSupport"]),
     .testTarget(name: "NavvizTraceTests", dependencies: ["TestSupport"]),
     .testTarget(name: "NavvizTraceReaderTests", dependencies: ["TestSupport"]),
+    .testTarget(
+      name: "NavvizJudgeTests", dependencies: ["TestSupport", "NavvizExport"], swiftSettings: graphvizSwiftSettings),
     .testTarget(
       name: "NavvizAnalysisTests", dependencies: ["TestSupport", "NavvizExport"], swiftSettings: graphvizSwiftSettings),
     .testTarget(

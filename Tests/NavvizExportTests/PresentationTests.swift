@@ -40,6 +40,29 @@ struct PresentationTests {
     #expect(spans == ["Root#1 Root.children Profile#1 4..<7", "Stack#1 contains ProfileScreen#1 5..<6"])
   }
 
+  @Test func aVerdictPresentsASoundTestAsASecondReplayWould() throws {
+    let test = Script("test").visit("Profile", leaks: false).test
+    let gathered = try #require(try Verdict(test, presents: true).presentation)
+    let replayed = try TestPresentation(test, leaks: [], snapshotsAt: [])
+    #expect(try TestData(story: gathered).jsonText() == TestData(story: replayed).jsonText())
+    #expect(try Verdict(Script("test").visit("Profile", leaks: true).test, presents: true).presentation == nil)
+  }
+
+  @Test func aRunningAppIsNotCalledATest() throws {
+    var launch = Script("App").visit("Profile", leaks: false).test
+    launch.isRunningApp = true
+    let text = try Outcome(Report(Trace(tests: [launch]))).formatted(as: .text)
+    #expect(text.contains("1 run, ") && !text.contains("1 test"), "\(text)")
+  }
+
+  @Test func theFlowMapSaysThatAFlowWasFreedTooEarly() throws {
+    let app = HandBuiltTrace.withParent()
+    app.open("Child", showing: "Detail")
+    app.free("Child")
+    app.settle()
+    #expect(ScreenGraph(try Report(Trace(tests: [app.test])).flows).dot.contains(", freed too early"))
+  }
+
   @Test(arguments: [44, 60, 100]) func textWrapsBetweenWordsAndLosesNone(width: Int) throws {
     let outcome = Outcome(try Report(Trace(Script("test").visit("AVeryLongNameOfAFlow", leaks: true))))
     let wrapped = try outcome.formatted(as: .text, style: TerminalStyle(width: width))

@@ -1,5 +1,6 @@
 import Foundation
 import NavvizAnalysis
+import NavvizJudge
 import NavvizTrace
 import PortableUIKit
 import Testing

@@ -1,4 +1,5 @@
 import NavvizAnalysis
+import NavvizJudge
 import NavvizRouting
 import NavvizTesting
 import PortableUIKit

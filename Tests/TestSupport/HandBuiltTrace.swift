@@ -1,4 +1,5 @@
 import NavvizAnalysis
+import NavvizJudge
 import NavvizTrace
 
 /// Builds the trace of one test call by call, for the tests of a rule. It starts with a window whose root is `Stack`.

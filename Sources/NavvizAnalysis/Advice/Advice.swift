@@ -1,3 +1,4 @@
+import NavvizJudge
 import NavvizTrace
 
 /// What to change about one of a leak's holds, and where.

@@ -1,3 +1,4 @@
+import NavvizJudge
 import NavvizTrace
 
 /// Notes at each verdict what else holds each leak, and what each leak holds. A test's teardown changes both.

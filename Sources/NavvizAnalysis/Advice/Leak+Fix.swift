@@ -1,3 +1,4 @@
+import NavvizJudge
 import NavvizTrace
 
 // What to do about a leak. Code in a sentence is between backticks.

@@ -1,3 +1,4 @@
+import NavvizJudge
 import NavvizTrace
 
 /// The reference of one hold that the team should change.

@@ -1,3 +1,5 @@
+import NavvizJudge
+
 /// How much of the app the tests exercised, so that a pass cannot be empty.
 package struct Coverage: Equatable, Sendable {
   /// What to do about a coordinator that never reached a screen.

@@ -1,13 +1,9 @@
+import NavvizJudge
 import NavvizTrace
 
 /// One object that broke a rule in one test.
 package struct Leak: Equatable, Sendable {
-  package enum Kind: String, Sendable {
-    case releasedEarly = "released-early"
-    case orphaned, retained, accumulating
-  }
-
-  package let kind: Kind
+  package let kind: LeakKind
   package let object: ObjectID
   package let isCoordinator: Bool
   /// For a view model or the like, the type of the screen or coordinator that it has outlived.
@@ -125,11 +121,4 @@ extension LifecycleState {
     let ownSite: SourceSite? = milestones.site ?? creationSite ?? use.firstScreenSite
     return ownSite ?? (object.isCoordinator ? nil : owner?.openingSite(in: test))
   }
-}
-
-extension ReplayedObject {
-  /// A name that no other type has.
-  var uniqueTypeName: String { qualifiedType ?? type }
-
-  var module: String? { qualifiedType.map { String($0.prefix { $0 != "." }) } }
 }

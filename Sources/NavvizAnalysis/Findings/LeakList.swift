@@ -1,3 +1,4 @@
+import NavvizJudge
 import NavvizTrace
 
 /// Turns what a judge has found into leaks, in the order of their steps. Each object gets the first kind that applies.

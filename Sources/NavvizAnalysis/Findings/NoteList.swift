@@ -1,3 +1,4 @@
+import NavvizJudge
 import NavvizTrace
 
 /// The notes of one test, each said once.

@@ -1,3 +1,4 @@
+import NavvizJudge
 import NavvizTrace
 
 extension Gesture {

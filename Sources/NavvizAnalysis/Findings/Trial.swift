@@ -1,3 +1,4 @@
+import NavvizJudge
 import NavvizTrace
 
 /// Takes a test's steps one by one, and gathers what its `Verdict` is made from.

@@ -1,3 +1,4 @@
+import NavvizJudge
 import NavvizTrace
 
 /// The leaks of one test.

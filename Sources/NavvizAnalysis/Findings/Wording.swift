@@ -1,3 +1,4 @@
+import NavvizJudge
 import NavvizTrace
 
 // What a leak is, in words, so that the terminal, the pictures and a failing test agree.

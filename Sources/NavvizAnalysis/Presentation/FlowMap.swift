@@ -1,3 +1,4 @@
+import NavvizJudge
 import NavvizTrace
 
 /// The screens that tests reached, the moves between them, and the exits that no test took.
@@ -29,6 +30,8 @@ package struct FlowMap: Equatable, Sendable {
   package fileprivate(set) var firstScreens: Set<String> = []
   /// Each move that was seen, with the fingerprints of the leaks that it caused.
   package fileprivate(set) var moves: [Transition: Set<String>] = [:]
+  /// The fingerprints among those that are of early releases.
+  fileprivate var earlyReleases: Set<String> = []
   /// Each exit that a person could take from a flow's first screen, with the flows that it would end.
   fileprivate var offeredMoves: [Transition: Set<String>] = [:]
   /// By coordinator type, with the types around it.
@@ -43,9 +46,15 @@ package struct FlowMap: Equatable, Sendable {
       screens.merge(map.screens) { $0 ?? $1 }
       firstScreens.formUnion(map.firstScreens)
       moves.merge(map.moves.mapValues { $0.subtracting(ignored) }) { $0.union($1) }
+      earlyReleases.formUnion(map.earlyReleases)
       offeredMoves.merge(map.offeredMoves) { $0.union($1) }
       exits.merge(map.exits) { Exits(possible: $0.possible.union($1.possible), tried: $0.tried.union($1.tried)) }
     }
+  }
+
+  /// Whether all that went wrong in a move is that something was freed too soon.
+  package func onlyReleasesEarly(_ move: Transition) -> Bool {
+    moves[move].map { !$0.isEmpty && $0.isSubset(of: earlyReleases) } ?? false
   }
 
   /// The exits that no test took.
@@ -129,6 +138,7 @@ struct FlowTracer {
     map.coordinatorTypes = replay.graph.objects.filter(\.isCoordinator).map(\.type).filter {
       seenTypes.insert($0).inserted
     }
+    map.earlyReleases = Set(leaks.filter { $0.kind == .releasedEarly }.map(\.fingerprint))
     var index = 0
     for leak in leaks {
       while index < bursts.count, bursts[index].steps.upperBound < leak.step { index += 1 }

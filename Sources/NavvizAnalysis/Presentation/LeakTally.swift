@@ -1,3 +1,4 @@
+import NavvizJudge
 import NavvizTrace
 
 /// Follows which leaks show as the steps go by.

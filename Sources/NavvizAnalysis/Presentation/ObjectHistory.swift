@@ -1,3 +1,4 @@
+import NavvizJudge
 import NavvizTrace
 
 /// What happened to one coordinator or screen, step by step.

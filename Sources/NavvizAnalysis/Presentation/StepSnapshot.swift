@@ -1,3 +1,4 @@
+import NavvizJudge
 import NavvizTrace
 
 /// What there is to show of one step: the coordinator tree, the hierarchy and the leaks.

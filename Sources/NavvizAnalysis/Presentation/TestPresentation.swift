@@ -1,3 +1,4 @@
+import NavvizJudge
 import NavvizTrace
 
 /// A test as it is shown.

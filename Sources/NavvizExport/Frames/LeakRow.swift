@@ -1,4 +1,5 @@
 import NavvizAnalysis
+import NavvizJudge
 import NavvizTrace
 
 /// A leak's headline, what happened, and its path as a chain of boxes that wraps to the width at hand.

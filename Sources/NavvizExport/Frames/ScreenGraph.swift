@@ -28,9 +28,12 @@ struct ScreenGraph {
   private var title: String?
 
   init(_ map: FlowMap) {
+    func label(of move: FlowMap.Transition) -> String {
+      map.onlyReleasesEarly(move) ? "\(move.label), freed too early" : move.label
+    }
     func edges(_ kind: Edge.Kind, _ moves: [FlowMap.Transition]) -> [Edge] {
       Dictionary(grouping: moves) { [$0.from, $0.to] }.values.sorted { $0[0] < $1[0] }.map {
-        Edge(kind: kind, from: $0[0].from, to: $0[0].to, labels: $0.map(\.label))
+        Edge(kind: kind, from: $0[0].from, to: $0[0].to, labels: $0.map(label(of:)))
       }
     }
     let seen: [FlowMap.Transition] = map.moves.keys.sorted()

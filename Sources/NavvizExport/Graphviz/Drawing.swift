@@ -1,4 +1,5 @@
 import NavvizAnalysis
+import NavvizJudge
 
 /// A place in points, from the top left.
 struct Point: Hashable {

@@ -1,4 +1,5 @@
 import NavvizAnalysis
+import NavvizJudge
 
 /// Keeps a name from a user's code plain text in each kind of output.
 package enum Escape {

@@ -1,4 +1,5 @@
 import NavvizAnalysis
+import NavvizJudge
 import NavvizTrace
 
 /// A finding in the JSON report and in the viewer.

@@ -53,14 +53,18 @@ package struct Outcome {
     let sentences: [String?] = [
       crashes == 0 ? nil : "\(counted(crashes, "test")) crashed on going back",
       divergences == nil ? found : compared,
-      unjudged == 0 ? nil : "\(counted(unjudged, "test")) not fully judged",
+      unjudged == 0 ? nil : "\(counted(unjudged, timelineNoun)) not fully judged",
     ]
     return sentences.compactMap(\.self).joined(separator: ". ")
   }
 
+  private var isOfRunningApp: Bool { !report.verdicts.isEmpty && report.verdicts.allSatisfy(\.test.isRunningApp) }
+  /// What the report calls a timeline.
+  var timelineNoun: String { isOfRunningApp ? "run" : "test" }
+
   var counts: String {
     let coverage = report.coverage
-    return "\(counted(report.verdicts.count, "test")), \(counted(report.stepCount, "step")). Coordinators: "
+    return "\(counted(report.verdicts.count, timelineNoun)), \(counted(report.stepCount, "step")). Coordinators: "
       + "\(coverage.tracked) tracked, \(coverage.inUse) seen in use, \(coverage.finished) seen finishing."
   }
 
@@ -86,7 +90,9 @@ package struct Outcome {
     }
     if report.coverage.inUse > 0, report.coverage.finished == 0, report.findings.isEmpty {
       remarks.append(
-        "No flow finished in any test, so no exit was checked. Go back in a test, or record with --back-out.")
+        !isOfRunningApp
+          ? "No flow finished in any test, so no exit was checked. Go back in a test, or record with --back-out."
+          : "No flow finished, so no exit was checked. Open a flow in the app, and go back.")
     }
     if report.coverage.inUse > 0, let warning = report.coverage.warningOfUnshownTypes { remarks.append(warning) }
     remarks += [report.coverage.remarkOnCountedTypes, report.coverage.remarkOnUncountedTypes].compactMap(\.self)

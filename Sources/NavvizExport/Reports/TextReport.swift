@@ -55,9 +55,9 @@ struct TextReport {
     lines += row("what", leak.explanation)
     if let site = leak.actionSite, site != leak.site { lines += row("", site.description) }
     if let cost = finding.cost.text { lines += row("keeps", cost) }
-    lines += finding.occurrences.prefix(Self.testLimit).flatMap { row("test", $0.summary) }
+    lines += finding.occurrences.prefix(Self.testLimit).flatMap { row(outcome.timelineNoun, $0.summary) }
     let omitted: Int = finding.occurrences.count - Self.testLimit
-    if omitted > 0 { lines += row("", "and \(counted(omitted, "more test"))") }
+    if omitted > 0 { lines += row("", "and \(counted(omitted, "more " + outcome.timelineNoun))") }
     lines += row("fix", leak.fix)
     if let path = outcome.snapshot(of: finding.occurrences[0], in: section) {
       lines.append(Self.margin("see") + style(path))

@@ -6,7 +6,10 @@ extension TestPresentation {
   package func text(at number: Int?, style: TerminalStyle = TerminalStyle()) -> String {
     let leaks = Dictionary(grouping: histories.compactMap(\.leak), by: \.step)
     let width = String(snapshots.count).count
-    var lines = ["Test \(style(test.name, .bold)): \(test.outcome.rawValue), \(counted(snapshots.count, "step"))", ""]
+    var lines = [
+      "\(test.isRunningApp ? "Run" : "Test") \(style(test.name, .bold)): \(test.outcome.rawValue), \(counted(snapshots.count, "step"))",
+      "",
+    ]
     for snapshot in snapshots {
       let step: Step = snapshot.step
       let label = String(snapshot.number)

@@ -1,5 +1,6 @@
 import Foundation
 import NavvizAnalysis
+import NavvizJudge
 import NavvizTrace
 
 /// A source file as it is shown, or why it is not.

@@ -104,7 +104,7 @@ struct Page: Encodable {
     verdict = outcome.verdict
     fails = outcome.fails
     counts = outcome.counts
-    remarks = outcome.remarks + outcome.notes.map { "\($0.message) (\(counted($0.tests.count, "test")))" }
+    remarks = outcome.remarks + outcome.notes.map { "\($0.message) (\(counted($0.tests.count, outcome.timelineNoun)))" }
     crashes = outcome.report.crashes.map { crash in
       // The crash is its test's last step, in a diff's frames too.
       let index: Int? = indices[crash.test]

@@ -14,7 +14,7 @@ package enum Author: Sendable {
     "Combine", "SwiftUI", "UIKit", "XCTest", "Testing", "__C",
   ]
   private static let recorderModules: Set<String> = [
-    "NavvizHeap", "NavvizRecorder", "NavvizTesting", "NavvizTrace", "NavvizAnalysis",
+    "NavvizHeap", "NavvizRecorder", "NavvizTesting", "NavvizTrace", "NavvizJudge", "NavvizAnalysis",
   ]
   private static let libraryModules: Set<String> = [
     "NavvizHooks", "NavvizRouting", "NavvizSelfTest", "HeadlessUIKit", "PortableUIKit",

@@ -1,5 +1,5 @@
-import NavvizAnalysis
 import NavvizHeap
+import NavvizJudge
 import NavvizTrace
 
 /// Records the view models and the like that outlive one test's screens and coordinators, and what else uses them.

@@ -1,5 +1,5 @@
-import NavvizAnalysis
 import NavvizHeap
+import NavvizJudge
 import NavvizTrace
 
 /// An object whose holders are wanted.

@@ -1,4 +1,4 @@
-import NavvizAnalysis
+import NavvizJudge
 import NavvizTrace
 
 /// Gives a test's steps to a `Judge` as they are written, so that the recorder asks what the tool will ask.

@@ -1,5 +1,5 @@
-import NavvizAnalysis
 import NavvizHeap
+import NavvizJudge
 import NavvizTrace
 
 /// A path as the trace has it. There is one object for each distinct path, so that paths compare by identity.

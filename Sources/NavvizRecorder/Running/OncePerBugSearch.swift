@@ -1,4 +1,4 @@
-import NavvizAnalysis
+import NavvizJudge
 import NavvizTrace
 
 /// Searches a running app for the holders of the first object of each bug. Later objects are written as twins, so that

@@ -1,5 +1,5 @@
-import NavvizAnalysis
 import NavvizHeap
+import NavvizJudge
 import NavvizTrace
 
 /// The steps by which a test is judged, beside its live app and again after its teardown. The test kit does the waiting

@@ -1,4 +1,4 @@
-import NavvizAnalysis
+import NavvizJudge
 import NavvizTrace
 
 /// Records one test. For each event it asks its parts what changed, always in one order: what was freed, the

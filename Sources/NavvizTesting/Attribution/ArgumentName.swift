@@ -1,6 +1,7 @@
 import Foundation
 import NavvizAnalysis
 import NavvizHeap
+import NavvizJudge
 import Testing
 
 /// Names an argument of a parameterised test.

@@ -1,5 +1,6 @@
 import NavvizAnalysis
 import NavvizExport
+import NavvizJudge
 
 extension Command {
   static let diff = Command(

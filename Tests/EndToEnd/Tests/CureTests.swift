@@ -1,5 +1,6 @@
 import Foundation
 import NavvizAnalysis
+import NavvizJudge
 import Testing
 
 /// The advice for each known holder and each kind of suspect. The fixtures prove by weak references that it mends.
