@@ -57,7 +57,9 @@ struct PresentationTests {
 
   @Test func theFlowMapSaysThatAFlowWasFreedTooEarly() throws {
     let app = HandBuiltTrace.withParent()
-    app.open("Child", showing: "Detail")
+    app.create("Child")
+    app.hold("Detail", "delegate", "Child", .weak)
+    app.push("Detail")
     app.free("Child")
     app.settle()
     #expect(ScreenGraph(try Report(Trace(tests: [app.test])).flows).dot.contains(", freed too early"))

@@ -1,5 +1,4 @@
 import Foundation
-import NavvizAnalysis
 import NavvizJudge
 import Testing
 
