@@ -97,7 +97,8 @@ class Package:
                 flags += ["-D", payload["_0"]]
             elif kind == "unsafeFlags":
                 # The objects are never run, and optimising them would take most of the check's time.
-                flags += [flag for flag in payload["_0"] if flag != "-O"]
+                # The flags go to the frontend itself.
+                flags += [flag for flag in payload["_0"] if flag not in ("-O", "-Xfrontend")]
             elif kind == "swiftLanguageMode":
                 flags += ["-swift-version", payload["_0"]]
             elif kind != "treatAllWarnings":
