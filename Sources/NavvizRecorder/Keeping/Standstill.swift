@@ -8,7 +8,7 @@ struct Standstill: Sendable {
   /// The time that a task which has left the queue gets to reach navviz.
   private static let headStartNanoseconds: UInt64 = 50_000_000
   /// The test itself may be blocking every thread of the pool while it waits.
-  private static let queueLimit: DispatchTimeInterval = .seconds(3)
+  private static let queueLimit: TimeInterval = 3
 
   let ownerCounts: [Int]
   private let deadline: DispatchTime = .now() + queueLimit

@@ -71,7 +71,7 @@ enum Files {
     let descriptor: Int32 = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o666)
     guard descriptor >= 0 else { throw POSIXError.last }
     let file = FileHandle(fileDescriptor: descriptor, closeOnDealloc: true)
-    try file.write(contentsOf: bytes)
+    try file.write(contentsOf: Data(bytes))
     try file.close()
   }
 
