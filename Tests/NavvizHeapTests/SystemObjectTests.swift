@@ -80,36 +80,28 @@ struct SystemObjectTests {
     #expect(!HeapReader.isInSameImage(NSMutableArray.self, as: HeapReader.self))
   }
 
-  /// The holders of a model in a list of the system. Other tests run meanwhile, and a stale word in a task of theirs can
-  /// have the list's address. Such a list is kept, so that the next has another address.
+  /// The holders of a model in a list of the system. A stale word of another test can have the list's address, so the
+  /// tests that ask run in a process of their own.
   private func holdersOfModelInSystemList(hasUnseenOwner: Bool) throws -> [OutsideHolder.Kind] {
-    var kept: [Unmanaged<AnyObject>] = []
-    defer { for object in kept { object.release() } }
-    var holders: [OutsideHolder] = []
-    for _ in 0..<10 {
-      let list = Unmanaged.passRetained(NSMutableArray())
-      kept.append(.fromOpaque(list.toOpaque()))
-      let target = add(to: list.takeUnretainedValue())
-      if hasUnseenOwner {
-        kept.append(Unmanaged.fromOpaque(try #require(UnsafeRawPointer(bitPattern: target))).retain())
-      }
-      holders = try #require(heap.outsideHolders(of: [target]) { _ in false }[target]).holders
-      let hasStaleTask = holders.contains { if case .task = $0.kind { !$0.isCertain } else { false } }
-      if !hasStaleTask { break }
-    }
-    return holders.map(\.kind)
+    let target = add(to: Unmanaged.passRetained(NSMutableArray()).takeUnretainedValue())
+    let model = Unmanaged<AnyObject>.fromOpaque(try #require(UnsafeRawPointer(bitPattern: target)))
+    if hasUnseenOwner { _ = model.retain() }
+    return try #require(heap.outsideHolders(of: [target]) { _ in false }[target]).holders.map(\.kind)
   }
 
   /// Foundation boxes an object that is no `NSObject`, and the nearest holder is named.
-  @Test func aSurvivorThatOnlyTheSystemHoldsIsSaidToBe() throws {
-    #expect(
-      try holdersOfModelInSystemList(hasUnseenOwner: false) == [.system(type: "__SwiftValue", module: "Foundation")])
+  @Test func aSurvivorThatOnlyTheSystemHoldsIsSaidToBe() async {
+    await #expect(processExitsWith: .success) {
+      let holders = try SystemObjectTests().holdersOfModelInSystemList(hasUnseenOwner: false)
+      #expect(holders == [.system(type: "__SwiftValue", module: "Foundation")])
+    }
   }
 
-  @Test func aFurtherOwnerThatIsNotSeenMayBeTheApps() throws {
-    // A stale pointer of another test may be named for the unseen owner, which is still no excuse.
-    let holders = try holdersOfModelInSystemList(hasUnseenOwner: true)
-    #expect(!holders.contains { if case .system = $0 { true } else { false } })
+  @Test func aFurtherOwnerThatIsNotSeenMayBeTheApps() async {
+    await #expect(processExitsWith: .success) {
+      let holders = try SystemObjectTests().holdersOfModelInSystemList(hasUnseenOwner: true)
+      #expect(holders == [])
+    }
   }
 
   @Test func anObjectiveCObjectsFieldsHaveNamesAndItsWeakOnesHoldNothing() throws {

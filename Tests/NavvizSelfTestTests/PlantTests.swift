@@ -20,10 +20,13 @@ struct PlantTests {
     #expect(call.location.symbol?.contains("findOwnCall") == true && call.file.hasSuffix("CallerPlant.swift"))
   }
 
-  @Test func eachHolderIsFound() {
-    let plants = HolderPlants()
-    let results = plants.results(in: heap.outsideHolders(of: plants.targets()) { _ in false })
-    #expect(results == [.heapIndex: true, .tasks: true, .timers: true, .observers: true, .dispatchBlocks: true])
+  /// Other tests would leave stale words on the heap, so this has a process of its own.
+  @Test func eachHolderIsFound() async {
+    await #expect(processExitsWith: .success) {
+      let plants = HolderPlants()
+      let results = plants.results(in: HeapReader().outsideHolders(of: plants.targets()) { _ in false })
+      #expect(results == [.heapIndex: true, .tasks: true, .timers: true, .observers: true, .dispatchBlocks: true])
+    }
   }
 
   @Test func aSearchThatFindsNothingFailsOnlyTheIndex() {
