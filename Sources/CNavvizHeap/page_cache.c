@@ -3,12 +3,11 @@
 
 #include <string.h>
 
-// No system has smaller pages, so the whole of one can be read if any of it can.
-enum { PAGE_BYTES = 4096, PAGE_COUNT = 64 };
+enum { PAGE_COUNT = 64 };
 
 struct PageCache {
   uintptr_t addresses[PAGE_COUNT];
-  char pages[PAGE_COUNT][PAGE_BYTES];
+  char pages[PAGE_COUNT][SMALLEST_PAGE];
 };
 
 PageCache *navviz_page_cache_create(void) {
@@ -18,11 +17,11 @@ PageCache *navviz_page_cache_create(void) {
 }
 
 bool navviz_read_cached(PageCache *cache, uintptr_t address, void *buffer, size_t length) {
-  size_t offset = address % PAGE_BYTES, slot = address / PAGE_BYTES % PAGE_COUNT;
+  size_t offset = address % SMALLEST_PAGE, slot = address / SMALLEST_PAGE % PAGE_COUNT;
   uintptr_t page = address - offset;
-  if (!cache || page == 0 || length > PAGE_BYTES - offset) return navviz_read(address, buffer, length);
+  if (!cache || page == 0 || length > SMALLEST_PAGE - offset) return navviz_read(address, buffer, length);
   if (cache->addresses[slot] != page) {
-    cache->addresses[slot] = navviz_read(page, cache->pages[slot], PAGE_BYTES) ? page : 0;
+    cache->addresses[slot] = navviz_read(page, cache->pages[slot], SMALLEST_PAGE) ? page : 0;
     if (cache->addresses[slot] == 0) return false;
   }
   memcpy(buffer, cache->pages[slot] + offset, length);

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { FIRST_CAPACITY = 1 << 20, WINDOW_SIZE = 1 << 18, SMALLEST_PAGE = 4096 };
+enum { FIRST_CAPACITY = 1 << 20, WINDOW_SIZE = 1 << 18 };
 
 bool navviz_list_reserve(PageList *list, size_t bytes) {
   if (bytes <= list->capacity_in_bytes) return true;

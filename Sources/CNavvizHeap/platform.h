@@ -7,6 +7,9 @@
 // The first word of a heap block in which navviz keeps copies or addresses of objects. A search leaves it out.
 #define NAVVIZ_OWN_BLOCK_MARK ((uintptr_t)0xF17A6976766E616E)
 
+// No system has smaller pages, so the whole of a page can be read if any of it can.
+enum { SMALLEST_PAGE = 4096 };
+
 // A growing array in pages of its own, so that filling it neither changes the heap nor needs the allocator's locks.
 typedef struct {
   void *items;

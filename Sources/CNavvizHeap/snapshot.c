@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { BATCH = 256, PEEK_SIZE = 384, SMALLEST_PAGE = 4096 };
+enum { BATCH = 256, PEEK_SIZE = 384 };
 // A walk meets its objects in much the same order as the one before, so a search need not go far.
 enum { SEARCH_REACH = 16 };
 

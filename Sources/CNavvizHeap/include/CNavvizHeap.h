@@ -105,6 +105,11 @@ NavvizBlock navviz_heap_index_block(const NavvizHeapIndex *_Nonnull index, uintp
 size_t navviz_heap_index_pointers(const NavvizHeapIndex *_Nonnull index, uintptr_t target,
                                   uintptr_t *_Nonnull locations, size_t capacity);
 
+// Fills in the addresses of the heap's C closures, its Objective-C timers, and its instances of some types, and
+// returns their number. `is_complete` is false if any may be missing.
+size_t navviz_list_instances(const uintptr_t *_Nonnull types, size_t type_count, uintptr_t *_Nonnull addresses,
+                             size_t capacity, bool *_Nonnull is_complete);
+
 // MARK: Objects
 
 typedef struct {

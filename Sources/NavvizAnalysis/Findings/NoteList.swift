@@ -15,12 +15,6 @@ struct NoteList {
     notes.append(Note(kind: kind, test: test.name, step: step, message: message, isUndecided: isUndecided))
   }
 
-  mutating func addWentWithoutGracePeriod(_ leak: Leak) {
-    add(
-      .cutShort, step: leak.step,
-      "\(leak.displayName) was held as a known leak is, and went with its app. Run this test alone to get a verdict.")
-  }
-
   mutating func addReleasedLate(_ states: [LifecycleState]) {
     let longestStays: [String: Int] = Dictionary(
       states.compactMap { state in state.object.overdueMilliseconds.map { (state.object.displayName, $0) } },
@@ -176,7 +170,7 @@ extension Doubt {
     case .screenMayRemain, .secondMockRouter, .cleanUpInView: .unseenEnd
     case .guessedOwner, .unclaimedScreen, .undatedModel: .guess
     case .noScreenOfItsOwn: .noScreen
-    case .wentWithOwner, .neverJudged: .cutShort
+    case .wentWithOwner, .unlikeKnownLeak, .neverJudged: .cutShort
     case .heldByTestDouble: .heldByTest
     case .heldBySystem: .heldBySystem
     case .unreadTestCase, .failedSelfTest: .limit

@@ -64,7 +64,9 @@ package struct Report: Sendable {
     let confirmed: [Verdict] = separate.map { $0.confirmingHolders(among: fingerprints) }
     let awaited: [Leak] = confirmed.flatMap(\.leaks).filter(\.hasHadGracePeriod)
     let lasting: Set<String> = Set(awaited.map(\.fingerprint)).subtracting(awaited.filter(\.hasGone).map(\.fingerprint))
-    verdicts = confirmed.map { $0.doubtingUnwaitedLeaks(ofLastingBugs: lasting) }
+    verdicts = confirmed.map {
+      $0.judgedAgain(besideLastingBugs: lasting)?.confirmingHolders(among: fingerprints) ?? $0
+    }
     var occurrences: [String: [Finding.Occurrence]] = [:]
     for verdict in verdicts {
       for (fingerprint, leaks) in Dictionary(grouping: verdict.leaks, by: \.fingerprint) {

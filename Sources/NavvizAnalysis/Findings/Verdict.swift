@@ -75,17 +75,16 @@ package struct Verdict: Sendable {
     return confirmed
   }
 
-  /// A later leak of a known bug gets no grace period. If it went with its app, and that bug's objects do not, it may
-  /// have been a request that ended at that moment.
-  func doubtingUnwaitedLeaks(ofLastingBugs lasting: Set<String>) -> Verdict {
-    func isInDoubt(_ leak: Leak) -> Bool {
+  /// A new verdict, if a leak that got no grace period went with its app, while that bug's objects do not.
+  /// Its holder may have been a request that ended at that moment.
+  func judgedAgain(besideLastingBugs lasting: Set<String>) -> Verdict? {
+    let unlike: [Leak] = leaks.filter { leak in
       leak.hasGone && !leak.hasHadGracePeriod && leak.outside != nil && lasting.contains(leak.fingerprint)
     }
-    guard leaks.contains(where: isInDoubt) else { return self }
-    var doubted: Verdict = self
-    doubted.leaks.removeAll(where: isInDoubt)
-    for leak in leaks.filter(isInDoubt) { doubted.noteList.addWentWithoutGracePeriod(leak) }
-    return doubted
+    guard !unlike.isEmpty else { return nil }
+    var compared: TestRecord = test
+    compared.unlikeTheirBug = Set(unlike.map(\.object))
+    return try? Verdict(compared)
   }
 
   private mutating func count(_ judge: Judge, leaked: Set<ObjectID>) {

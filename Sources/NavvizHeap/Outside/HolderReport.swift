@@ -7,9 +7,6 @@ struct HolderReport {
   /// An object with more references to it than this is no leak of a few closures.
   private static let referenceLimit: Int = 16
   private static let hopLimit: Int = 64
-  // A `CFRuntimeBase` has its flags after a Swift object's header, and one of them says that a timer is valid.
-  private static let timerFlagsOffset: UInt = 16
-  private static let isValidTimerFlag: UInt = 1 << 3
 
   let search: BackwardSearch
   let functionNames: FunctionNames
@@ -123,14 +120,8 @@ struct HolderReport {
     }
   }
 
-  /// Only a timer that is written in Swift can be invalid and still hold its block.
   private func isInvalid(timer: HeapNode) -> Bool {
-    let fields: [StoredField] = timer.type.map(search.untypedWords.fields) ?? []
-    guard let field: StoredField = fields.first(where: { $0.hop.field == "timerStorage" }),
-      let storage: UInt = Memory.checkedWord(timer.address + UInt(field.offset)),
-      let flags: UInt = Memory.checkedWord(storage &+ Self.timerFlagsOffset)
-    else { return false }
-    return flags & Self.isValidTimerFlag == 0
+    TimerRecord(address: timer.address, fields: timer.type.map(search.untypedWords.fields) ?? []).isInvalid
   }
 
   private static func hops(of steps: [Routes.Step]) -> [FieldHop] {

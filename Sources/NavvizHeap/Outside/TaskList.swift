@@ -17,6 +17,7 @@ struct TaskRecord {
   /// closure's context and the error.
   private static let closureAfterResultAddress: UInt = 16
   private static let closureBeforeFirstFrame: UInt = 16
+  private static let functionBeforeFirstFrame: UInt = 24
   private static let frameLimit: Int = 256
   private static let hasPriorityEscalation: Bool = navviz_has_priority_escalation()
   /// What the names of the library's functions say of a wait. A sleep and a stream use continuations themselves.
@@ -45,11 +46,13 @@ struct TaskRecord {
     return hasBegun || location &+ Self.closureBeforeFirstFrame == frames.first
   }
 
+  private var hasBegun: Bool { isRunning || hasBeenSuspended }
+
   /// True as well if the runtime has no symbols.
-  private var hasBegun: Bool {
+  private var hasBeenSuspended: Bool {
     let function: String? = Memory.checkedWord(address + Self.resumeTask).flatMap { CodeLocation($0)?.symbol }
     // A task keeps this function until it first suspends.
-    return isRunning || function?.range(of: "future_adapter") == nil
+    return function?.range(of: "future_adapter") == nil
   }
 
   private func isClosure(at location: UInt) -> Bool {
@@ -57,9 +60,19 @@ struct TaskRecord {
     return Memory.checkedWord(prefix).map { $0 > address && $0 <= prefix } ?? false
   }
 
+  /// Where each of its functions goes on, innermost first.
+  var resumeAddresses: [UInt] {
+    ([address + Self.resumeTask] + frames.map { $0 &+ Self.resumeParent }).compactMap(Memory.checkedWord)
+  }
+
+  /// The function that it starts with, if it is running or about to and has never been suspended.
+  var startingFunction: UInt? {
+    guard isRunning || flags & Self.isEnqueued != 0, !hasBeenSuspended else { return nil }
+    return frames.first.flatMap { Memory.checkedWord($0 &- Self.functionBeforeFirstFrame) }
+  }
+
   func describe(with names: FunctionNames) -> SuspendedTask {
-    let resumeAddresses: [UInt] = ([address + Self.resumeTask] + frames.map { $0 &+ Self.resumeParent })
-      .compactMap(Memory.checkedWord)
+    let resumeAddresses: [UInt] = resumeAddresses
     let appIndex: Int? = resumeAddresses.firstIndex { address in
       names.function(at: address).map { $0.author == .app } ?? false
     }

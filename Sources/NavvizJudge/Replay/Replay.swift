@@ -31,6 +31,7 @@ package final class Replay {
   package let failedMechanisms: Set<Mechanism>
   package let isRunningApp: Bool
   let source: SourceFacts
+  let unlikeTheirBug: Set<ObjectID>
   /// Whether the recorder saw the test's body end, and so could have kept the app for its grace period.
   let hasBodyEnd: Bool
   private(set) var testCases: [ReplayedObject] = []
@@ -52,6 +53,7 @@ package final class Replay {
     failedMechanisms = test.failedMechanisms
     isRunningApp = test.isRunningApp
     source = test.source
+    unlikeTheirBug = test.unlikeTheirBug
     hasBodyEnd = test.steps.contains { $0.action == .bodyEnd }
   }
 

@@ -16,6 +16,7 @@ package enum Doubt: CaseIterable, Sendable {
   case noScreenOfItsOwn
   case undatedModel
   case wentWithOwner
+  case unlikeKnownLeak
   case heldByTestDouble
   case heldBySystem
   case failedSelfTest
@@ -35,6 +36,7 @@ package enum Doubt: CaseIterable, Sendable {
     case .noScreenOfItsOwn: "it has no screen of its own, and may be meant to stay between its children"
     case .undatedModel: "several like it stay in a collection, and navviz could not see whether their screens made them"
     case .wentWithOwner: "it went with its app or its parent, before its grace period was over"
+    case .unlikeKnownLeak: "it got no wait, as it was held like a known leak, and unlike that leak it went with its app"
     case .heldByTestDouble: "an object that the test made holds it, which may be a spy or a service of the app"
     case .unreadTestCase: "the test case may hold it, and its properties were not all read"
     case .heldBySystem: "only objects of the system hold it, which may keep it for a while or for good"
@@ -59,6 +61,7 @@ package enum Doubt: CaseIterable, Sendable {
     case .undatedModel:
       "If they did, remove each as its screen leaves. Link NavvizRecorderKit, or write a test, to get a verdict."
     case .wentWithOwner: "Keep those until the test's body ends, or for the grace period."
+    case .unlikeKnownLeak: "Run this test alone to get a verdict."
     case .heldByTestDouble: "Have a spy hold it weakly, or state the spy with Navviz.track(mockRouter:showing:)."
     case .unreadTestCase: "Record without --no-heap."
     case .heldBySystem: "If you handed it to the system, take it back. If not, there is nothing to mend."
@@ -92,6 +95,8 @@ package enum Doubt: CaseIterable, Sendable {
       return evidence.isInPileOfUndatedModels
     case .wentWithOwner:
       return survivor.wentWithOwner
+    case .unlikeKnownLeak:
+      return evidence.hasEndedUnlikeItsBug
     case .heldByTestDouble:
       return evidence.isInTestDouble && !evidence.hasHolderInApp
     case .unreadTestCase:

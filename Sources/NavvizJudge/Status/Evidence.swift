@@ -29,6 +29,7 @@ final class Evidence {
 
   var failedMechanisms: Set<Mechanism> { replay.failedMechanisms }
   var isInRunningApp: Bool { replay.isRunningApp }
+  var hasEndedUnlikeItsBug: Bool { replay.unlikeTheirBug.contains(object.id) }
   var isAfterTeardown: Bool { replay.step.phase == .teardown }
 
   // MARK: Its exit

@@ -64,9 +64,6 @@ extension Judge {
     return unjudged.filter { statuses.contains($0.status) }.map { ($0.object.id, $0.object.strongIncoming.count) }
   }
 
-  /// The overdue objects that something in use is known to hold.
-  package var orphans: [ObjectID] { pendingOrphans.map(\.object.id) }
-
   /// The first orphan of each type, with its number of known references. Its known holder may not be the only holder.
   package var sampleOfOrphans: [(id: ObjectID, referenceCount: Int)] {
     var types: Set<String> = []

@@ -19,6 +19,7 @@ package final class SurvivorList {
   private var dropStep: Int = 0
   /// The last step by which all that an earlier `deinit` set off was over.
   private var waitStep: Int = 0
+  private var hasBodyEnded: Bool = false
   /// The objects that went by themselves, though only after navigation had settled.
   package private(set) var releasedLate: [Survivor] = []
 
@@ -90,6 +91,7 @@ package final class SurvivorList {
     if [.wait, .judge].contains(replay.step.action) { waitStep = replay.number }
     if replay.step.action == .drop { dropStep = replay.number }
     if replay.step.action == .bodyEnd {
+      hasBodyEnded = true
       restoreWhatWentWithDrop()
       forgiveLocalVariables()
     }
@@ -150,18 +152,34 @@ package final class SurvivorList {
     let wasHeldToTheEnd: Bool = survivor.holderExitStep != nil || replay.step.phase == .teardown
     if survivor.status.isExpected || survivor.status == .unknown(.noScreenOfItsOwn) && survivor.hold == nil {
       remove(survivor.state)
+    } else if wasLetGoAfterAppEnd(survivor) {
+      if waitStep > appEndStep { recordLateRelease(of: survivor) } else { survivor.wentWithOwner = true }
     } else if let hold = survivor.hold, wasHeldToTheEnd {
       // A list of children is a verdict by itself. A closure may be the completion of a request that was still running.
-      let wasAppDropped: Bool = survivor.holderExitStep.map { $0 <= appEndStep } ?? false
       // Nor has a child in a list had its time, if the app went as the body was returning.
       let mayHaveLetGo: Bool = hold.hops.hasClosure && replay.hasBodyEnd || dropStep > replay.lastSettled
-      survivor.wentWithOwner = wasAppDropped && mayHaveLetGo
+      survivor.wentWithOwner = wasAppDropped(under: survivor) && mayHaveLetGo
     } else if survivor.hold == nil, ownerEndStep(of: survivor) > waitStep {
       survivor.wentWithOwner = true
     } else {
-      remove(survivor.state)
-      releasedLate.append(survivor)
+      recordLateRelease(of: survivor)
     }
+  }
+
+  /// Whether its holder let go of it in the grace period. A test may drop its window and keep that holder.
+  private func wasLetGoAfterAppEnd(_ survivor: Survivor) -> Bool {
+    let isInGracePeriod: Bool = hasBodyEnded && replay.step.phase != .teardown
+    return isInGracePeriod && wasAppDropped(under: survivor) && survivor.hold?.holder?.isAlive == true
+  }
+
+  /// Whether a survivor's holder went out of use with the whole app.
+  private func wasAppDropped(under survivor: Survivor) -> Bool {
+    survivor.holderExitStep.map { $0 <= appEndStep } ?? false
+  }
+
+  private func recordLateRelease(of survivor: Survivor) {
+    remove(survivor.state)
+    releasedLate.append(survivor)
   }
 
   /// A verdict is withdrawn if its object goes by itself after all. Going with its holder mends nothing.

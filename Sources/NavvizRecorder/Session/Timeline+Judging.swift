@@ -1,3 +1,4 @@
+import NavvizHeap
 import NavvizTrace
 
 // The steps of `Judging`, each under the recorder's lock.
@@ -28,8 +29,10 @@ extension Timeline {
     }
   }
 
-  /// The overdue objects that something in use is known to hold.
-  package var orphans: Set<ObjectID> { recorder.withSession { _ in Set(recording.judge?.orphans ?? []) } }
+  /// The work of the whole process that may yet free an object. Empty if the heap is not to be read.
+  package var pendingWork: Set<PendingWork> { recorder.withSession { $0.readsHeap ? $0.heap.pendingWork() : [] } }
+
+  package func isStillPending(_ work: PendingWork) -> Bool { recorder.withSession { $0.heap.isStillPending(work) } }
 
   /// Whether a verdict may depend on a wait or a search.
   package var hasSuspects: Bool {

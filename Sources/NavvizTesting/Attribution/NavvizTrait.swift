@@ -46,6 +46,8 @@ public struct NavvizTrait: TestTrait, SuiteTrait, TestScoping {
     guard let timeline = recorder.beginTimeline(named: TestCaseIdentity.name(of: testCase, in: test)) else {
       return try await function()
     }
+    RunningTests.begin()
+    defer { RunningTests.end() }
     scope.withLock { $0.timeline = timeline }
     if let backsOut = scope.withLock(\.backsOut) { timeline.setBacksOut(backsOut) }
     let issues = IssueHandlingTrait.filterIssues { issue in

@@ -5,8 +5,8 @@ import XCTest
 
 /// Waits beside a live app for what is overdue, searches for the holders of what stays, and has that judged.
 ///
-/// It waits once for each bug. When an object stays for a whole grace period, later objects with its fingerprint
-/// get at most a brief wait.
+/// It waits once for each bug. When an object stays for a whole grace period, a later object with its fingerprint is
+/// waited for only while work is pending that the first object did not outlast.
 @MainActor
 final class ReleaseWaiter {
   /// Serves the tests of the process that do not fail in place. A test that does has a waiter of its own, since a wrong
@@ -22,9 +22,9 @@ final class ReleaseWaiter {
   private static var readyToSearch: [Timeline] = []
 
   let grace: TimeInterval
-  private(set) var knownFingerprints: Set<String> = []
-  private var knownTypes: Set<String> = []
-  private lazy var briefWaits = BriefWaits(grace: grace)
+  private var known = KnownLeaks()
+
+  var knownFingerprints: Set<String> { known.fingerprints }
 
   nonisolated init(grace: TimeInterval) {
     self.grace = grace
@@ -32,17 +32,20 @@ final class ReleaseWaiter {
 
   nonisolated static func forOneTest() -> ReleaseWaiter { ReleaseWaiter(grace: Recorder.shared.configuration.grace) }
 
-  func recordAsKnown(_ fingerprints: some Sequence<String>) { knownFingerprints.formUnion(fingerprints) }
+  func recordAsKnown(_ fingerprints: some Sequence<String>) { known.fingerprints.formUnion(fingerprints) }
 
   func judge(_ timeline: Timeline) async {
     guard timeline.needsJudging else { return }
     timeline.prepareToJudge(baseTestCase: XCTestCase.self)
     guard timeline.hasSuspects else { return }
+    let watch = WorkWatch(in: timeline)
     var awaited: Set<ObjectID> = []
     for _ in 0..<Self.roundLimit {
-      if await hasOnlyKnownLeaks(timeline) { break }
       let overdue: Set<ObjectID> = timeline.overdue
-      await wait(for: overdue.subtracting(awaited), in: timeline)
+      var period = GracePeriod(length: grace)
+      if await repeatsKnownLeaks(timeline, watch: watch, period: &period) { break }
+      let unawaited: Set<ObjectID> = overdue.subtracting(awaited)
+      await wait(in: timeline, for: &period) { !timeline.overdue.isDisjoint(with: unawaited) }
       awaited.formUnion(overdue)
       guard timeline.overdue.isSubset(of: awaited) else { continue }
       await search(timeline)
@@ -51,36 +54,34 @@ final class ReleaseWaiter {
     guard grace > 0 else { return timeline.conclude(waitedFor: []) }
     let stayed: Set<ObjectID> = timeline.overdue.intersection(awaited)
     if !stayed.isEmpty {
-      knownTypes.formUnion(stayed.map(\.typeName))
+      known.add(Set(stayed.map(\.typeName)), outlasting: watch.lastingWork)
       recordAsKnown(timeline.pendingFingerprints)
     }
     timeline.conclude(waitedFor: stayed)
   }
 
-  /// Only a type that has leaked before is searched for at once, so a sound app with requests in flight never is.
-  private func hasOnlyKnownLeaks(_ timeline: Timeline) async -> Bool {
-    let overdue: Set<ObjectID> = timeline.overdue
-    guard !overdue.isEmpty, overdue.allSatisfy({ knownTypes.contains($0.typeName) }) else { return false }
-    await waitBriefly(for: timeline.orphans, in: timeline)
+  /// Whether the test needs no more of its grace period: all that is overdue is held as a known leak is, and nothing
+  /// is pending that may be its clean-up.
+  ///
+  /// Only a type that has leaked before is searched for so soon, so a sound app with requests in flight never is.
+  private func repeatsKnownLeaks(_ timeline: Timeline, watch: WorkWatch, period: inout GracePeriod) async -> Bool {
+    let types: Set<String> = Set(timeline.overdue.map(\.typeName))
+    guard known.haveLeaked(types) else { return false }
+    await wait(in: timeline, for: &period) {
+      !timeline.overdue.isEmpty && watch.isAnyPending { known.mayBeCleanUp($0, of: types) }
+    }
+    guard !period.isOver else { return false }
     await search(timeline)
     return timeline.pendingFingerprints.isSubset(of: knownFingerprints)
   }
 
-  /// An orphan goes with its app whether or not it has leaked, so nothing later shows that its clean-up was only slow.
-  private func waitBriefly(for orphans: Set<ObjectID>, in timeline: Timeline) async {
-    guard !orphans.isEmpty, briefWaits.begin() else { return }
-    var period = GracePeriod(length: grace)
-    await period.wait(upTo: Self.cancellationTime) { !timeline.overdue.isDisjoint(with: orphans) }
-    briefWaits.end()
-    await TestEnding.drain([timeline])
-  }
-
-  private func wait(for objects: Set<ObjectID>, in timeline: Timeline) async {
-    func isAnyOverdue() -> Bool { !timeline.overdue.isDisjoint(with: objects) }
-    var period = GracePeriod(length: grace)
-    await period.wait(upTo: Self.cancellationTime, while: isAnyOverdue)
-    if grace > 0, isAnyOverdue() { timeline.recordWait() }
-    await period.wait(while: isAnyOverdue)
+  private func wait(in timeline: Timeline, for period: inout GracePeriod, while condition: () -> Bool) async {
+    await period.wait(upTo: Self.cancellationTime, while: condition)
+    let hasHadCancellationTime: Bool = period.elapsed >= min(grace, Self.cancellationTime)
+    if grace > 0, hasHadCancellationTime, condition() {
+      timeline.recordWait()
+      await period.wait(while: condition)
+    }
     await TestEnding.drain([timeline])
   }
 

@@ -74,6 +74,9 @@ package struct TestRecord: Equatable, Sendable {
   /// The app's frames that led to the steps, innermost first.
   package var stacks: [[StackFrame]] = []
   package var source = SourceFacts()
+  /// The objects that got no grace period, as they looked like another test's leak, and then ended unlike that leak.
+  /// Only a whole run can tell, so no file stores this.
+  package var unlikeTheirBug: Set<ObjectID> = []
   /// What the recorder could not do, in words.
   package var notes: [String]
 

@@ -16,6 +16,16 @@ struct TimingTests {
 
   @Test func aSlowCleanUpIsNotListedUnderAnEarlierLeak() async throws {
     try await scratch.navviz("record", "--svg", "none", "--", then: Cases.own.xctest("SlowCleanUpAfterALeak"))
-    #expect(try await Array(scratch.check().verdicts.keys) == ["Cases.SlowCleanUpAfterALeak/testFirstLeaks"])
+    let report = try await scratch.check()
+    let leaking = ["test1LeaksBesideATicker", "test2LeaksBesideATickerAgain", "test3LeaksAsItsRequestFails"]
+    #expect(report.verdicts.keys.sorted() == leaking.map { "Cases.SlowCleanUpAfterALeak/" + $0 })
+    #expect(Set(report.notes.map(\.kind)) == ["released-late"])
+    let fullWaits = try scratch.read(".navviz/trace.json").components(separatedBy: #""op":"waited""#).count - 1
+    #expect(fullWaits == 1)
+  }
+
+  @Test func aSlowCleanUpIsNotListedUnderAParallelLeak() async throws {
+    try await scratch.navviz("record", "--svg", "none", "--", then: Cases.own.testing("SlowCleanUpBesideALeak"))
+    #expect(try await Array(scratch.check().verdicts.keys) == ["Cases.SlowCleanUpBesideALeak/leaks()"])
   }
 }

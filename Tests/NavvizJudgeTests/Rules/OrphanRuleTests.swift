@@ -40,6 +40,29 @@ struct OrphanRuleTests {
     #expect(try app.notes == ["released-late"])
   }
 
+  @Test(arguments: [false, true]) func aParentMayLetGoAfterTheTestHasDroppedItsWindow(hasWaited: Bool) throws {
+    leaveChild()
+    app.free("Window")
+    app.settle()
+    app.step(.bodyEnd)
+    if hasWaited { app.step(.wait) }
+    app.free("Child")
+    app.end()
+    #expect(try app.leaks == [])
+    #expect(try app.notes == [hasWaited ? "released-late" : "cut-short"])
+  }
+
+  @Test func aChildThatGoesWithItsParentAfterTheWindowHasLeaked() throws {
+    leaveChild()
+    app.free("Window")
+    app.settle()
+    app.step(.bodyEnd)
+    app.step(.wait)
+    app.free("Parent", "Child")
+    app.end()
+    #expect(try app.leaks == ["orphaned Child: Parent.children"])
+  }
+
   @Test func aChildThatOnlyTheTestCaseHoldsIsSound() throws {
     leaveChild()
     app.declare("Tests", as: .root)

@@ -32,6 +32,8 @@ struct DoubtTests {
     let report = try Report(verdicts: tests.map { try Verdict($0) }, ignoring: IgnoreList())
     #expect(report.findings.flatMap(\.occurrences).map(\.test) == (bugGoesWithApp ? ["first", "later"] : ["first"]))
     #expect(report.verdicts[1].isFullyJudged == bugGoesWithApp)
+    let notes = report.verdicts[1].notes.map(\.message)
+    #expect(notes.map { $0.contains(Doubt.unlikeKnownLeak.reason) } == (bugGoesWithApp ? [] : [true]))
   }
 
   @Test func aParentWithNoScreenIsNotBlamedForTheChildThatItForgot() throws {
@@ -135,6 +137,10 @@ struct DoubtTests {
     case .wentWithOwner:
       finishChild(in: app)
       app.end()
+    case .unlikeKnownLeak:
+      finishChild(in: app)
+      app.test.unlikeTheirBug = ["Child#1"]
+      app.step(.judge)
     case .heldByTestDouble:
       finishChild(in: app)
       app.hold(app.declare("Case", as: .root), "spy Spy.seen[]", "Child")

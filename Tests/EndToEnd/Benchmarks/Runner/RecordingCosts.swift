@@ -61,13 +61,15 @@ func judging() {
     "Searches of a sound app of 100,000 models with requests in flight", Double(searches.dropLast()) ?? .nan, atMost: 0,
     detail: "5 tests of 10 flows")
 
-  let command = "env SERVICES=50 CASES=200 \(runner) --filter oneLeak"
-  let costs = alternate(times: 3, { record(command, to: "record") }, { run(command) })
-  let twoGracePeriods: Double = 4
-  report(
-    "200 tests that share one leak, less two grace periods, against the bare run",
-    (costs[0].seconds - twoGracePeriods) / costs[1].seconds, atMost: 2,
-    detail: "\(times(costs[0], costs[1])) of wall time")
+  for (leak, setting, filter) in [("leak in a task", "", "oneLeak"), ("orphan", "LEAKS=1", "oneOrphan")] {
+    let command = "env SERVICES=50 CASES=200 \(setting) \(runner) --filter \(filter)"
+    let costs = alternate(times: 3, { record(command, to: "record") }, { run(command) })
+    let twoGracePeriods: Double = 4
+    report(
+      "200 tests that share one \(leak), less two grace periods, against the bare run",
+      (costs[0].seconds - twoGracePeriods) / costs[1].seconds, atMost: 2,
+      detail: "\(times(costs[0], costs[1])) of wall time")
+  }
 }
 
 func discovery() {

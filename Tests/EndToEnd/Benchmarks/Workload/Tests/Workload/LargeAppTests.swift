@@ -37,6 +37,14 @@ struct LargeApp {
     try await store.user.tapBack()
   }
 
+  /// Each test takes 10 ms, and with LEAKS leaves a flow in its parent.
+  @Test(arguments: 0..<testCount) func oneOrphan(_: Int) async throws {
+    let store = StoreCoordinator()
+    store.showProduct()
+    try await Task.sleep(for: .milliseconds(10))
+    try await store.user.tapBack()
+  }
+
   @Test(arguments: 0..<testCount) func sharedApp(_: Int) async throws { try await Self.shared.visitProducts(times: 1) }
 
   @Test(.enabled(if: testCount > 0)) func deepStack() async throws {
