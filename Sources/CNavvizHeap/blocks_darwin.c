@@ -30,7 +30,19 @@ static void add_ranges(task_t task, void *context, unsigned type, vm_range_t *ra
 
 static bool has_sanitizer(void) { return dlsym(RTLD_DEFAULT, "__asan_init") || dlsym(RTLD_DEFAULT, "__tsan_init"); }
 
-bool navviz_list_malloc_blocks(PageList *blocks, bool *is_complete) {
+// This runs after the zones are unlocked, since the filter may look up a symbol, and that calls `malloc`.
+static void apply_filter(PageList *list, const TypeFilter *filter) {
+  NavvizBlock *blocks = list->items;
+  Window window = {0};
+  size_t count = 0;
+  for (size_t i = 0; i < list->count; i++) {
+    if (navviz_passes(filter, navviz_read_word(&window, blocks[i].start))) blocks[count++] = blocks[i];
+  }
+  list->count = count;
+  navviz_list_free(&window.copy);
+}
+
+bool navviz_list_malloc_blocks(PageList *blocks, const TypeFilter *filter, bool *is_complete) {
   vm_address_t *zones = NULL;
   unsigned count = 0;
   if (has_sanitizer() || malloc_get_all_zones(mach_task_self(), read_in_place, &zones, &count) != KERN_SUCCESS) {
@@ -47,7 +59,8 @@ bool navviz_list_malloc_blocks(PageList *blocks, bool *is_complete) {
     calls->force_unlock(zone);
     if (result != KERN_SUCCESS) listing.is_complete = false;
   }
+  if (filter) apply_filter(blocks, filter);
   *is_complete = listing.is_complete;
-  return blocks->count > 0;
+  return true;
 }
 #endif

@@ -25,9 +25,11 @@ enum { LARGEST_CACHED_CHUNK = 1040, LARGEST_FAST_CHUNK = 128 };
 // Another thread that splits or joins chunks during a walk can lead it astray. On a busy machine that thread may be
 // off its core in the middle of the change, so the later attempts first pause, for twice as long each time.
 enum { QUICK_ATTEMPTS = 3, ATTEMPTS = 12, FIRST_PAUSE_MICROSECONDS = 500 };
+enum { RESIDENCE_BATCH = 512 };
 
 typedef struct {
   PageList *blocks;
+  const TypeFilter *filter;
   Window window;
   uintptr_t cache_key;
   bool is_complete;
@@ -73,7 +75,9 @@ static bool walk_chunks(Walk *walk, uintptr_t chunk, uintptr_t end) {
     if (size % MALLOC_ALIGNMENT != 0 || size > end - chunk || words[1] & IS_MMAPPED) return false;
     previous.start = chunk + sizeof(ChunkHeader);
     // A block also has the first word of the next chunk's header.
-    previous.size = is_cached(walk, previous.start, words + 2, size) ? 0 : size - sizeof(size_t);
+    previous.size = size - sizeof(size_t);
+    bool is_left_out = !navviz_passes(walk->filter, words[2]) || is_cached(walk, previous.start, words + 2, size);
+    if (is_left_out) previous.size = 0;
     chunk += size;
   }
   return true;
@@ -114,39 +118,47 @@ static size_t add_thread_heap(Walk *walk, uintptr_t address) {
 }
 
 static size_t add_mapped_chunk(Walk *walk, uintptr_t address, uintptr_t end, size_t page) {
-  ChunkHeader header;
-  if (!navviz_read(address, &header, sizeof header)) return 0;
+  struct {
+    ChunkHeader header;
+    uintptr_t first_word;
+  } chunk;
+  if (!navviz_read(address, &chunk, sizeof chunk)) return 0;
+  ChunkHeader header = chunk.header;
   size_t size = header.size - IS_MMAPPED;
   if (header.prev_size != 0 || size == 0 || size % page != 0 || size > end - address) return 0;
+  if (!navviz_passes(walk->filter, chunk.first_word)) return size;
   if (!navviz_add_block(walk->blocks, address + sizeof header, size - sizeof header)) walk->is_complete = false;
   return size;
 }
 
+// The kernel's answer to which pages of a stretch are in memory.
+typedef struct {
+  uintptr_t start, end;
+  unsigned char flags[RESIDENCE_BATCH];
+} Residence;
+
 // Most pages outside the heaps are parts of stacks that were never used, and a read would have the kernel map them.
-static size_t count_unused_pages(uintptr_t address, uintptr_t end, size_t page) {
-  enum { BATCH = 512 };
-  unsigned char residence[BATCH];
-  size_t count = (end - address) / page < BATCH ? (end - address) / page : BATCH;
-  if (mincore((void *)address, count * page, residence) != 0) return 0;
-  size_t unused = 0;
-  // A thread's heap may start here, even if its header has been swapped out.
-  while (unused < count && !(residence[unused] & 1) && (unused == 0 || (address + unused * page) % HEAP_MAX_SIZE != 0)) {
-    unused++;
+static bool may_be_in_use(Residence *residence, uintptr_t address, uintptr_t end, size_t page) {
+  if (address >= residence->end) {
+    size_t length = end - address < RESIDENCE_BATCH * page ? end - address : RESIDENCE_BATCH * page;
+    if (mincore((void *)address, length, residence->flags) != 0) return true;
+    residence->start = address;
+    residence->end = address + length;
   }
-  return unused;
+  return residence->flags[(address - residence->start) / page] & 1;
 }
 
 // The kernel joins neighbouring mappings, so one may hold several heaps and chunks.
 static void walk_anonymous_mapping(Walk *walk, uintptr_t address, uintptr_t end) {
   enum { PAGE_LIMIT = 1 << 16 };
   size_t page = (size_t)getpagesize();
+  Residence residence = {0};
   for (size_t other_pages = 0; address < end && other_pages < PAGE_LIMIT;) {
+    // A thread's heap may start here, even if its header has been swapped out.
     size_t size = add_thread_heap(walk, address);
-    size_t unused_pages = size == 0 ? count_unused_pages(address, end, page) : 0;
-    if (size == 0 && unused_pages == 0) size = add_mapped_chunk(walk, address, end, page);
-    size_t skipped_pages = size != 0 ? 0 : unused_pages != 0 ? unused_pages : 1;
-    other_pages += skipped_pages;
-    address += size + skipped_pages * page;
+    if (size == 0 && may_be_in_use(&residence, address, end, page)) size = add_mapped_chunk(walk, address, end, page);
+    if (size == 0) other_pages++;
+    address += size != 0 ? size : page;
   }
 }
 
@@ -191,9 +203,9 @@ static bool is_glibc_allocating(void) {
          allocator.dli_fbase == library.dli_fbase;
 }
 
-bool navviz_list_malloc_blocks(PageList *blocks, bool *is_complete) {
+bool navviz_list_malloc_blocks(PageList *blocks, const TypeFilter *filter, bool *is_complete) {
   PageList mappings = {0};
-  Walk walk = {.blocks = blocks, .is_complete = true};
+  Walk walk = {.blocks = blocks, .filter = filter, .is_complete = true};
   bool can_walk = is_glibc_allocating() && read_mappings(&mappings);
   if (can_walk) {
     walk.cache_key = find_cache_key();
@@ -202,6 +214,6 @@ bool navviz_list_malloc_blocks(PageList *blocks, bool *is_complete) {
   navviz_list_free(&mappings);
   navviz_list_free(&walk.window.copy);
   *is_complete = walk.is_complete;
-  return can_walk && blocks->count > 0;
+  return can_walk;
 }
 #endif

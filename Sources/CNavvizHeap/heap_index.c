@@ -114,7 +114,7 @@ static bool hash_pointers(NavvizHeapIndex *index) {
 }
 
 static bool fill(NavvizHeapIndex *index) {
-  if (!navviz_list_malloc_blocks(&index->blocks, &index->is_complete)) return false;
+  if (!navviz_list_malloc_blocks(&index->blocks, NULL, &index->is_complete) || index->blocks.count == 0) return false;
   uintptr_t dispatch = navviz_dispatch_image();
   if (dispatch) navviz_list_writable_segments(dispatch, &index->blocks);
   if (!sort_blocks(&index->blocks)) return false;

@@ -48,13 +48,7 @@ bool navviz_has_foreign_base(uintptr_t metadata) {
   return !navviz_read(metadata + CLASS_FLAGS, &flags, sizeof flags) || !(flags & USES_SWIFT_REFCOUNTING);
 }
 
-static NavvizForeignKind foundation_kind(uintptr_t type) {
-  static const void *timer, *observer;
-  if (!timer) timer = CALL_OR(NULL, objc_lookUpClass, "__NSCFTimer");
-  if (!observer) observer = CALL_OR(NULL, objc_lookUpClass, "__NSObserver");
-  if (type == (uintptr_t)timer) return NavvizForeignKindTimer;
-  return type == (uintptr_t)observer ? NavvizForeignKindObserver : NavvizForeignKindOther;
-}
+static const void *foundation_class(const char *name) { return CALL_OR(NULL, objc_lookUpClass, name); }
 #else
 bool navviz_has_foreign_base(uintptr_t metadata) {
   (void)metadata;
@@ -62,9 +56,9 @@ bool navviz_has_foreign_base(uintptr_t metadata) {
 }
 
 // Here Foundation's timers and observers are Swift objects.
-static NavvizForeignKind foundation_kind(uintptr_t type) {
-  (void)type;
-  return NavvizForeignKindOther;
+static const void *foundation_class(const char *name) {
+  (void)name;
+  return NULL;
 }
 #endif
 
@@ -83,12 +77,30 @@ NavvizCounts navviz_counts(uintptr_t object, bool isClassInstance) {
 
 // MARK: Kinds of block
 
+uintptr_t navviz_block_type(void) {
+  static const void *type;
+  if (!type) type = dlsym(RTLD_DEFAULT, "_NSConcreteMallocBlock");
+  return (uintptr_t)type;
+}
+
+uintptr_t navviz_foreign_timer_type(void) {
+  static const void *type;
+  if (!type) type = foundation_class("__NSCFTimer");
+  return (uintptr_t)type;
+}
+
+static uintptr_t foreign_observer_type(void) {
+  static const void *type;
+  if (!type) type = foundation_class("__NSObserver");
+  return (uintptr_t)type;
+}
+
 NavvizForeignKind navviz_foreign_kind(uintptr_t word) {
-  static void *block_type;
-  if (!block_type) block_type = dlsym(RTLD_DEFAULT, "_NSConcreteMallocBlock");
   uintptr_t type = navviz_mask_isa(word);
   if (type == 0) return NavvizForeignKindOther;
-  return type == (uintptr_t)block_type ? NavvizForeignKindBlock : foundation_kind(type);
+  if (type == navviz_block_type()) return NavvizForeignKindBlock;
+  if (type == navviz_foreign_timer_type()) return NavvizForeignKindTimer;
+  return type == foreign_observer_type() ? NavvizForeignKindObserver : NavvizForeignKindOther;
 }
 
 uintptr_t navviz_dispatch_image(void) {

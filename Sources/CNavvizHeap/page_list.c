@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { FIRST_CAPACITY = 1 << 20, WINDOW_SIZE = 1 << 18 };
+enum { FIRST_CAPACITY = 1 << 20, WINDOW_SIZE = 1 << 16 };
 
 bool navviz_list_reserve(PageList *list, size_t bytes) {
   if (bytes <= list->capacity_in_bytes) return true;
@@ -43,4 +43,10 @@ bool navviz_move_window(Window *window, uintptr_t address, uintptr_t limit) {
   }
   window->end = address + length;
   return true;
+}
+
+uintptr_t navviz_read_word(Window *window, uintptr_t address) {
+  bool is_in_window = address >= window->start && address < window->end;
+  if (!is_in_window && !navviz_move_window(window, address, UINTPTR_MAX)) return 0;
+  return *(const uintptr_t *)((const char *)window->copy.items + (address - window->start));
 }

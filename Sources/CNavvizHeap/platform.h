@@ -28,9 +28,27 @@ typedef struct {
 
 // Makes the window start at an address and reach towards `limit`. False if the address cannot be read.
 bool navviz_move_window(Window *window, uintptr_t address, uintptr_t limit);
+// The word at an address, by way of the window. Zero if it cannot be read.
+uintptr_t navviz_read_word(Window *window, uintptr_t address);
 
-// Adds each malloc block that is in use. False if the allocator is not one that is understood.
-bool navviz_list_malloc_blocks(PageList *blocks, bool *is_complete);
+// The types that a heap block's first word must name for the block to be listed.
+typedef struct {
+  const uintptr_t *types;
+  size_t count;
+} TypeFilter;
+
+// No filter lets every block pass.
+static inline bool navviz_passes(const TypeFilter *filter, uintptr_t first_word) {
+  if (!filter) return true;
+  uintptr_t type = navviz_mask_isa(first_word);
+  for (size_t i = 0; type != 0 && i < filter->count; i++) {
+    if (type == filter->types[i]) return true;
+  }
+  return false;
+}
+
+// Adds each malloc block that is in use and passes the filter. False if the allocator is not one that is understood.
+bool navviz_list_malloc_blocks(PageList *blocks, const TypeFilter *filter, bool *is_complete);
 // Adds the writable segments of the image at an address.
 void navviz_list_writable_segments(uintptr_t image, PageList *blocks);
 // An address in libdispatch, or zero if that is not a library of its own.

@@ -105,8 +105,8 @@ NavvizBlock navviz_heap_index_block(const NavvizHeapIndex *_Nonnull index, uintp
 size_t navviz_heap_index_pointers(const NavvizHeapIndex *_Nonnull index, uintptr_t target,
                                   uintptr_t *_Nonnull locations, size_t capacity);
 
-// Fills in the addresses of the heap's C closures, its Objective-C timers, and its instances of some types, and
-// returns their number. `is_complete` is false if any may be missing.
+// Fills in the addresses of the heap's instances of some types, and returns their number. `is_complete` is false if any
+// may be missing.
 size_t navviz_list_instances(const uintptr_t *_Nonnull types, size_t type_count, uintptr_t *_Nonnull addresses,
                              size_t capacity, bool *_Nonnull is_complete);
 
@@ -136,6 +136,9 @@ typedef enum __attribute__((enum_extensibility(closed))) {
 
 // What a heap block is that is no Swift object, from its first word.
 NavvizForeignKind navviz_foreign_kind(uintptr_t word);
+// The class of a C closure on the heap, and of a timer that is written in Objective-C. Zero where there is none.
+uintptr_t navviz_block_type(void);
+uintptr_t navviz_foreign_timer_type(void);
 bool navviz_is_in_dispatch(uintptr_t address);
 // The first word of a task, and of a slab of its frames. Zero if the runtime does not say.
 uintptr_t navviz_task_type(void);

@@ -31,7 +31,9 @@ struct WorkFinder {
   let untypedWords: UntypedWords
 
   func all() -> Set<PendingWork> {
-    let types: [UInt] = [Self.taskType, Self.timerType.address, Self.threadType.address]
+    let types: [UInt] = [
+      Self.taskType, navviz_block_type(), navviz_foreign_timer_type(), Self.timerType.address, Self.threadType.address,
+    ]
     var isComplete: Bool = false
     let addresses: [UInt] = Array(unsafeUninitializedCapacity: Self.limit) { buffer, count in
       count = buffer.baseAddress.map { navviz_list_instances(types, types.count, $0, Self.limit, &isComplete) } ?? 0
