@@ -42,6 +42,17 @@ struct EarlierFingerprintTests {
     #expect(try report([timer, closure]).findings.map { $0.occurrences[0].test } == ["closure"])
   }
 
+  @Test func aTaskKeepsItsStandingWhenItsClosureComesIntoSight() throws {
+    func report(_ path: [Hop], ignoring line: String = "") throws -> Report {
+      let test = leak("task") { $0.state(.heldFromOutside("Child#1", OutsideReference(path: path))) }
+      return try Report(Trace(tests: [test]), ignoring: IgnoreList(data: Data(line.utf8)))
+    }
+    let task = Hop("Task in poll()", nil, holder: .sleepingTask)
+    let line = "\(try report([task]).findings[0].fingerprint) # known"
+    #expect(try report([task, Hop("closure", nil)], ignoring: line).findings == [])
+    #expect(try report([task, Hop("Service", "flow")], ignoring: line).findings.count == 1)
+  }
+
   @Test func anOutdatedLineIsNamedWithItsReplacement() throws {
     let outdated = try #require(report([timer]).outdatedRules.first)
     let line = try IgnoreList(data: Data("\(outdated.findings[0].fingerprint) # known".utf8))

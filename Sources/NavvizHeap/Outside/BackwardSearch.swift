@@ -102,11 +102,11 @@ final class BackwardSearch {
 
   /// Whether no other reference to a node matters. If so, the guesses are dropped.
   private func isSettled(_ node: HeapNode) -> Bool {
-    let typed: [HeapEdge] = node.incoming.filter { !$0.isGuess }
+    let certain: [HeapEdge] = node.incoming.filter(\.isCertain)
     // Half the app may refer to a singleton, which would live on without any of them.
-    let globals: [HeapEdge] = node.isTarget ? [] : typed.filter(\.source.isGlobal)
-    guard !globals.isEmpty || node.counts.strong > 0 && typed.count >= node.counts.strong else { return false }
-    node.incoming = globals.isEmpty ? typed : globals
+    let globals: [HeapEdge] = node.isTarget ? [] : certain.filter(\.source.isGlobal)
+    guard !globals.isEmpty || node.counts.strong > 0 && certain.count >= node.counts.strong else { return false }
+    node.incoming = globals.isEmpty ? certain : globals
     node.isExplained = true
     return true
   }
@@ -157,7 +157,14 @@ final class BackwardSearch {
     }
     return HeapEdge(
       source: source, hops: place.hops + FieldHop.guessedClosure(before: location), isGuess: true,
-      wrapper: place.wrapper, location: location, pointee: place.pointee)
+      isConfirmed: isOwnedClosure(at: location, of: source), wrapper: place.wrapper, location: location,
+      pointee: place.pointee)
+  }
+
+  /// The runtime says that such a word is a strong reference, so no stale word elsewhere can put it in doubt.
+  private func isOwnedClosure(at location: UInt, of source: HeapNode) -> Bool {
+    guard case .suspendedTask = source.kind else { return false }
+    return TaskRecord(address: source.address).ownedClosureLocation == location
   }
 
   private func objectiveCWord(at offset: Int, in source: HeapNode) -> ObjectiveCClasses.Word {

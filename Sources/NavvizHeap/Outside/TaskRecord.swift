@@ -66,6 +66,15 @@ struct TaskRecord {
     return hasBegun || location &+ Self.closureBeforeFirstFrame == innermostFrame
   }
 
+  /// Where a suspended task has the context of the closure that it runs, if the task will release that context when it
+  /// ends. Nil for an `async let`, which borrows its closure, and if the runtime has no symbols.
+  var ownedClosureLocation: UInt? {
+    guard let first = frameHeaders.last, let ending: String = CodeLocation(first.resumeParent)?.symbol else {
+      return nil
+    }
+    return ending.range(of: "completeTaskWithClosure") == nil ? nil : first.address &- Self.closureBeforeFirstFrame
+  }
+
   private var hasBegun: Bool { isRunning || hasBeenSuspended }
 
   /// True as well if the runtime has no symbols.

@@ -9,8 +9,9 @@ package struct EarlierFingerprints: Equatable, Sendable {
   package let version1: String
   /// What an earlier release called the leak if it saw what navviz sees now, `version1` included.
   package let likely: [String]
-  /// What version 1 called the leak if it could not read one of the path's closures, as happened in some generic code.
-  /// The path does not tell, so these count only for an ignore line or a baseline's finding that has no better match.
+  /// What an earlier release called the leak if it missed one of the path's closures. Version 1 could not read some
+  /// generic code, and version 2 could take another word of a task for the task's closure. The path does not tell, so
+  /// these count only for an ignore line or a baseline's finding that has no better match.
   package let possible: [String]
 
   init(of culprit: Culprit) {
@@ -28,7 +29,16 @@ package struct EarlierFingerprints: Equatable, Sendable {
     asCycle.hold.path = readPath
     asCycle.hold.outside = nil
     likely = [version1] + Self.version2(of: culprit) + (culprit.systemCycle == nil ? [] : Self.version2(of: asCycle))
-    possible = needsHolder && readPath.hasClosure ? [heldFromOutside] : []
+    possible =
+      needsHolder && readPath.hasClosure ? [heldFromOutside] + Self.version2(skippingTaskClosureOf: culprit) : []
+  }
+
+  private static func version2(skippingTaskClosureOf culprit: Culprit) -> [String] {
+    let startsAtTask: Bool = culprit.path.first?.holder?.isTask == true
+    guard startsAtTask, culprit.path.dropFirst().first?.isClosure == true else { return [] }
+    var skipping: Culprit = culprit
+    skipping.hold.path.remove(at: 1)
+    return version2(of: skipping)
   }
 
   private static func version2(of culprit: Culprit) -> [String] {
