@@ -39,14 +39,17 @@ sed 's/navviz_current_sink() != nil/false/' $hooks > $work/unhooked/$hooks
   echo 'final class ThreadTests: XCTestCase { func testThreads() async throws { try await navigateBesideThreads() } }'
 } > Tests/EndToEnd/Benchmarks/Workload/Tests/Workload/Generated.swift
 
+# These packages share one build folder, where SwiftPM may take one package's cached plan for another's.
+build_in_shared_folder() { swift build --build-system native --disable-build-manifest-caching --scratch-path .build "$@"; }
+
 {
   swift build --build-system native -c release --package-path $work/unhooked
-  swift build --build-system native -c release --product navviz
+  build_in_shared_folder -c release --product navviz
   for product in RoutingBenchmark Benchmarks; do
-    swift build --build-system native -c release --package-path Tests/EndToEnd --scratch-path .build --product $product
+    build_in_shared_folder -c release --package-path Tests/EndToEnd --product $product
   done
   swift build --build-system native --package-path Tests/EndToEnd/Shapes --scratch-path .build/shapes-debug --product HolderShapes
-  swift build --build-system native --package-path Tests/EndToEnd/Apps --scratch-path .build --product LinkedApp
+  build_in_shared_folder --package-path Tests/EndToEnd/Apps --product LinkedApp
   swift build --build-system native --build-tests --package-path Tests/EndToEnd/Benchmarks/Workload
 } >&2
 .build/release/Benchmarks "$@"
