@@ -65,10 +65,7 @@ package struct Journal: Sendable {
   /// Passes each entry in some lines of a journal to `body`, with its test's number. Returns the number of the first
   /// line that cannot be read, at which it stops.
   package static func read(_ data: Data, _ body: (JournalEntry, _ test: Int) -> Void) throws(TraceError) -> Int? {
-    // Splitting `Data` itself takes longer than decoding its lines.
-    let lines: [Data] = data.withUnsafeBytes { bytes in
-      bytes.split(separator: UInt8(ascii: "\n")).map { data.dropFirst($0.startIndex).prefix($0.count) }
-    }
+    let lines: [String] = data.withUnsafeBytes(Self.lines)
     for start in stride(from: 0, to: lines.count, by: batchSize) {
       for (index, line) in decode(lines[start...].prefix(batchSize)).enumerated() {
         guard let line else { return start + index + 1 }
@@ -79,20 +76,39 @@ package struct Journal: Sendable {
     return nil
   }
 
+  /// `split` would take longer than decoding the lines does.
+  private static func lines(in bytes: UnsafeRawBufferPointer) -> [String] {
+    var lines: [String] = []
+    var rest: UnsafeRawBufferPointer = bytes
+    while let start: UnsafeRawPointer = rest.baseAddress, !rest.isEmpty {
+      let length: Int =
+        memchr(start, Int32(UInt8(ascii: "\n")), rest.count).map { UnsafeRawPointer($0) - start } ?? rest.count
+      if length > 0 {
+        lines.append(String(decoding: UnsafeRawBufferPointer(start: start, count: length), as: UTF8.self))
+      }
+      rest = UnsafeRawBufferPointer(rebasing: rest.dropFirst(length + 1))
+    }
+    return lines
+  }
+
   /// Tests launch their app in the same way, so most lines differ only in their test's number. Each is decoded once.
-  private static func decode(_ lines: ArraySlice<Data>) -> [(test: Int, content: Line)?] {
-    let parts: [(test: Int, members: String)?] = lines.map { line in
-      let text = String(decoding: line, as: UTF8.self).utf8.dropFirst(JournalEntry.lineStart.utf8.count)
+  private static func decode(_ lines: ArraySlice<String>) -> [(test: Int, content: Line)?] {
+    var distinct: [String] = []
+    var positions: [String: Int] = [:]
+    let parts: [(test: Int, position: Int)?] = lines.map { line in
+      let text = line.utf8.dropFirst(JournalEntry.lineStart.utf8.count)
       guard let comma = text.firstIndex(of: UInt8(ascii: ",")), let test = Int(Substring(text[..<comma])) else {
         return nil
       }
-      return (test, String(Substring(text[comma...].dropFirst())))
+      let members = String(Substring(text[comma...].dropFirst()))
+      if let position: Int = positions[members] { return (test, position) }
+      positions[members] = distinct.count
+      distinct.append(members)
+      return (test, distinct.count - 1)
     }
-    let distinct: [String] = Array(Set(parts.compactMap { $0?.members }))
     let decoder = JSONDecoder()
     let decoded: [Line?] = distinct.mapInParallel { try? decoder.decode(Line.self, from: Data(("{" + $0).utf8)) }
-    let contents: [String: Line?] = Dictionary(uniqueKeysWithValues: zip(distinct, decoded))
-    return parts.map { part in part.flatMap { part in contents[part.members]?.map { (part.test, $0) } } }
+    return parts.map { part in part.flatMap { part in decoded[part.position].map { (part.test, $0) } } }
   }
 
   package var tests: [TestRecord] {

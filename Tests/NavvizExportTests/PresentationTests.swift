@@ -44,7 +44,7 @@ struct PresentationTests {
     let test = Script("test").visit("Profile", leaks: false).test
     let gathered = try #require(try Verdict(test, presents: true).presentation)
     let replayed = try TestPresentation(test, leaks: [], snapshotsAt: [])
-    #expect(try TestData(story: gathered).jsonText() == TestData(story: replayed).jsonText())
+    #expect(try TestData(story: gathered).json() == TestData(story: replayed).json())
     #expect(try Verdict(Script("test").visit("Profile", leaks: true).test, presents: true).presentation == nil)
   }
 

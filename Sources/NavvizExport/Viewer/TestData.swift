@@ -2,34 +2,34 @@ import NavvizAnalysis
 import NavvizTrace
 
 /// What the viewer loads for one test: its steps, the lives of its objects, and what holds what.
-struct TestData: Encodable {
+struct TestData {
   typealias Script = (name: String, bytes: [UInt8])
 
-  struct Step: Encodable {
+  struct Step {
     let text: String
     let site: String?
     let stack: Int?
     /// The number of the step under which the list folds this one.
     let under: Int?
-    let user: Bool?
-    let backOut: Bool?
+    let user: Bool
+    let backOut: Bool
     /// In a diff, the one build that has this step.
     let only: String?
   }
 
-  struct Frame: Encodable {
+  struct Frame {
     let name: String
     let site: String?
   }
 
-  struct Life: Encodable {
-    struct Event: Encodable {
+  struct Life {
+    struct Event {
       let step: Int
       let text: String
       let reason: String?
     }
 
-    struct Leak: Encodable {
+    struct Leak {
       let step: Int
       let kind: String
       let path: String
@@ -38,7 +38,7 @@ struct TestData: Encodable {
     }
 
     let id: ObjectID
-    let coordinator: Bool?
+    let coordinator: Bool
     let first: Int
     let freed: Int?
     let events: [Event]
@@ -46,7 +46,7 @@ struct TestData: Encodable {
     let leak: Leak?
   }
 
-  struct Holding: Encodable {
+  struct Holding {
     let position: Int
     let from: ObjectID?
     let to: ObjectID
@@ -80,13 +80,13 @@ struct TestData: Encodable {
       let isCandidates: Bool = frames.map { $0.beats[index].row.new != nil } ?? true
       return Step(
         text: step.summary, site: step.site?.description, stack: isCandidates ? step.stack : nil,
-        under: side != nil ? nil : head.map { $0 + first }, user: (step.gesture != nil).ifTrue,
-        backOut: (step.phase == .backOut).ifTrue, only: side)
+        under: side != nil ? nil : head.map { $0 + first }, user: step.gesture != nil,
+        backOut: step.phase == .backOut, only: side)
     }
     stacks = story.test.stacks.map { $0.map { Frame(name: $0.function, site: $0.site?.description) } }
     objects = story.histories.map { life in
       Life(
-        id: life.id, coordinator: life.isCoordinator.ifTrue, first: frame(life.firstStep),
+        id: life.id, coordinator: life.isCoordinator, first: frame(life.firstStep),
         freed: life.freedStep.map(frame),
         events: life.events.map { Life.Event(step: frame($0.step), text: $0.text, reason: $0.reason) },
         statuses: life.statuses.map { Life.Event(step: frame($0.step), text: $0.status.text, reason: nil) },
@@ -124,7 +124,7 @@ struct TestData: Encodable {
   func scripts(named name: String) throws -> [Script] {
     try pieces.enumerated().map { number, piece in
       let pieceName: String = number == 0 ? name : "more\(number)-\(name)"
-      return (pieceName, Array("navvizLoaded(\"\(pieceName)\", \(try piece.jsonText()));\n".utf8))
+      return (pieceName, try "navvizLoaded(\"\(pieceName)\", ".utf8 + piece.json() + ");\n".utf8)
     }
   }
 }

@@ -157,8 +157,9 @@ package final class HeapPath {
     func after(_ start: HeapPath) -> HeapPath {
       if isEmpty || !start.canGrow { return start }
       if start === lastStart, let lastResult { return lastResult }
-      let path = start.continuations[key] ?? HeapPath(start, adding: self)
-      start.continuations[key] = path
+      let known: HeapPath? = start.continuations[key]
+      let path: HeapPath = known ?? HeapPath(start, adding: self)
+      if known == nil { start.continuations[key] = path }
       lastStart = start
       lastResult = path
       return path

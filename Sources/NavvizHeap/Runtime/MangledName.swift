@@ -8,7 +8,7 @@ struct MangledName {
   init(_ address: UInt) {
     var length: Int = 0
     var letters: [UInt8] = []
-    while case let byte = Memory.load(address, length, as: UInt8.self), byte != 0 {
+    while case let byte = Memory.byte(address, length), byte != 0 {
       length += byte < 0x18 ? 5 : byte < 0x20 ? 1 + Memory.wordSize : 1
       if byte < 0x80 { letters.append(byte < 0x20 ? UInt8(ascii: "?") : byte) }
     }
@@ -26,7 +26,7 @@ struct MangledName {
     var found: [UInt] = []
     var position: Int = 0
     while position < length {
-      let byte: UInt8 = Memory.load(address, position, as: UInt8.self)
+      let byte: UInt8 = Memory.byte(address, position)
       if byte == 1 || byte == 2 {
         let target: UInt = Memory.relative(address, position + 1)
         found.append(byte == 1 ? target : Memory.word(target))
@@ -71,7 +71,7 @@ struct MangledName {
 
   /// The descriptor of the nominal type with which the name starts.
   var leadingDescriptor: UInt? {
-    switch Memory.load(address, as: UInt8.self) {
+    switch Memory.byte(address) {
     case 1: Memory.relative(address, 1)
     case 2: Memory.word(Memory.relative(address, 1))
     default: nil

@@ -7,12 +7,15 @@ enum Memory {
   /// The runtime uses the values below this one to mean "no pointer here".
   static let leastPointer: UInt = 4096
 
+  /// Private, since a call from another file would not be specialised in a debug build.
   @inline(__always)
-  static func load<Value: FixedWidthInteger>(_ address: UInt, _ offset: Int = 0, as _: Value.Type) -> Value {
+  private static func load<Value: FixedWidthInteger>(_ address: UInt, _ offset: Int = 0, as _: Value.Type) -> Value {
     UnsafeRawPointer(bitPattern: address)?.loadUnaligned(fromByteOffset: offset, as: Value.self) ?? 0
   }
 
   static func word(_ address: UInt, _ offset: Int = 0) -> UInt { load(address, offset, as: UInt.self) }
+  static func byte(_ address: UInt, _ offset: Int = 0) -> UInt8 { load(address, offset, as: UInt8.self) }
+  static func uint16(_ address: UInt, _ offset: Int = 0) -> Int { Int(load(address, offset, as: UInt16.self)) }
   static func uint32(_ address: UInt, _ offset: Int = 0) -> Int { Int(load(address, offset, as: UInt32.self)) }
 
   /// Follows a 32-bit offset that is relative to its own address. Zero stands for null.

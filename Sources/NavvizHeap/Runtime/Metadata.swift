@@ -118,7 +118,7 @@ struct Metadata: Hashable {
   static func fields(ofDescriptor descriptor: UInt) -> [Field]? {
     let list = Memory.relative(descriptor, ABI.ContextDescriptor.fields)
     guard list != 0 else { return nil }
-    let recordSize = Int(Memory.load(list, ABI.FieldDescriptor.fieldRecordSize, as: UInt16.self))
+    let recordSize: Int = Memory.uint16(list, ABI.FieldDescriptor.fieldRecordSize)
     return (0..<Memory.uint32(list, ABI.FieldDescriptor.numFields)).map { index in
       let record = list + UInt(ABI.FieldDescriptor.records + index * recordSize)
       return Field(
@@ -141,7 +141,7 @@ struct Metadata: Hashable {
 
   /// Whether reflection gives a field's type as `()`, as it does for one that cannot be copied.
   func hidesType(of field: Field) -> Bool {
-    Memory.load(field.typeName.address, as: UInt8.self) == ABI.SymbolicReferenceKind.accessorFunction
+    Memory.byte(field.typeName.address) == ABI.SymbolicReferenceKind.accessorFunction
       && resolve(field.typeName) == Metadata(Void.self)
   }
 

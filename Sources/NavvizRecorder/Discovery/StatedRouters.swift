@@ -52,7 +52,7 @@ package final class StatedRouters: Sendable {
 
   /// States the running test's routers, and an object that was made before its type was stated.
   package func stateAll(and root: AnyObject? = nil) {
-    guard !state.withLock(\.statements.isEmpty) else { return }
+    guard state.withLock({ !$0.statements.isEmpty }) else { return }
     let running: ObjectIdentifier? = Recorder.shared.runningTimeline.map(ObjectIdentifier.init)
     stateWaiting { _, test in test == running }
     guard let root, let statement = statement(for: type(of: root)), !Recorder.shared.isRouter(root) else { return }

@@ -41,7 +41,7 @@ final class OutgoingReferences {
   var dormantChecksum: UInt = 0
   var holdsDormantCoordinator: Bool = false
 
-  var all: some Collection<TrackedReference> { byKey.values }
+  var all: [Int: TrackedReference].Values { byKey.values }
 
   func unlink() {
     scan = nil

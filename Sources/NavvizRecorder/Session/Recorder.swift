@@ -195,8 +195,12 @@ package final class Recorder: Sendable {
   func withSession<Result>(_ body: (RecordingSession) -> Result) -> Result {
     // The pool drains, and roots are let go of, outside the lock. So the recorder is told of the objects that then go.
     UIKitObserver.withAutoreleasePool {
-      let (result, roots): (Result, [AnyObject]) = session.withLock { (body($0), $0.takeUnneededRoots()) }
-      return withExtendedLifetime(roots) { result }
+      var roots: [AnyObject] = []
+      defer { withExtendedLifetime(roots) {} }
+      return session.withLock { session in
+        defer { roots = session.takeUnneededRoots() }
+        return body(session)
+      }
     }
   }
 

@@ -1,8 +1,8 @@
 /// An object's type and its order of creation within its test, such as `ProfileCoordinator#2`.
 package typealias ObjectID = String
 
-/// One fact that a step changed.
-package enum Change: Equatable, Sendable {
+/// One fact that a step changed. It is indirect because it is copied far more often than it is made.
+package indirect enum Change: Equatable, Sendable {
   /// An object was first seen. Its qualified type has the module and the types around it.
   case new(ObjectID, role: Role, origin: Origin = .thisTest, qualifiedType: String? = nil)
   /// An object is a coordinator: as the app has stated, or else for a reason that navviz has found in its class.

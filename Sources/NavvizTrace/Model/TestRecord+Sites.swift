@@ -19,9 +19,9 @@ extension TestRecord {
         return frame
       }
     }
-    steps = steps.map { step in
-      var step = step
+    func updateSites(in step: inout Step) {
       update(&step.site, &step.callAddress)
+      guard step.changes.contains(where: \.mayHaveSite) else { return }
       step.changes = step.changes.map { change in
         switch change {
         case .reference(let reference): .reference(updated(reference))
@@ -36,7 +36,19 @@ extension TestRecord {
         default: change
         }
       }
-      return step
+    }
+    for index in steps.indices { updateSites(in: &steps[index]) }
+  }
+}
+
+extension Change {
+  /// Most changes have no site, and need not be made anew.
+  fileprivate var mayHaveSite: Bool {
+    switch self {
+    case .reference(let reference), .dereference(let reference):
+      reference.path.contains { $0.site != nil || $0.address != nil }
+    case .alsoHeld, .unread, .heldFromOutside: true
+    default: false
     }
   }
 }

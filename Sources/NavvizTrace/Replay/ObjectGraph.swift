@@ -225,15 +225,15 @@ package final class ObjectGraph {
     effects.freed.append(object)
   }
 
-  private func checkChain(from start: ReplayedObject, _ next: KeyPath<ReplayedObject, ReplayedObject?>, of what: String)
+  private func checkChain(from start: ReplayedObject, _ next: (ReplayedObject) -> ReplayedObject?, of what: String)
     throws(TraceError)
   {
-    var current = start[keyPath: next]
+    var current = next(start)
     var depth = 0
     while let object = current {
       if object === start { throw .inconsistent("\(start.id) is in a cycle of \(what)") }
       if depth == TraceLimits.nesting { throw .tooLarge("\(start.id) has more than \(depth) \(what) above it") }
-      current = object[keyPath: next]
+      current = next(object)
       depth += 1
     }
   }

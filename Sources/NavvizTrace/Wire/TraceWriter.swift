@@ -51,12 +51,12 @@ package struct TraceWriter {
     json.add(text: "{\"name\":\(JSONBuffer.quoted(test.name)),\"outcome\":\"\(test.outcome.rawValue)\"")
     if let exploration = test.exploration { json.add(text: ",\"exploration\":" + Self.text(of: exploration)) }
     if !test.readsHeap { json.add(",\"heap\":false") }
-    add("app", if: test.isRunningApp)
-    add("finalFailure", if: test.isFailureFinal)
-    if test.recorderVersion < Trace.version { add("recorder", number: test.recorderVersion) }
-    add("callStacks", test.callStacks?.rawValue)
-    if !test.gaps.isEmpty { add("gaps", list: test.gaps.map(\.wireName)) }
-    if !test.notes.isEmpty { add("notes", list: test.notes) }
+    json.add("app", if: test.isRunningApp)
+    json.add("finalFailure", if: test.isFailureFinal)
+    if test.recorderVersion < Trace.version { json.add("recorder", number: test.recorderVersion) }
+    json.add("callStacks", test.callStacks?.rawValue)
+    if !test.gaps.isEmpty { json.add("gaps", list: test.gaps.map(\.wireName)) }
+    if !test.notes.isEmpty { json.add("notes", list: test.notes) }
     json.add(",\"steps\":[")
     for (index, step) in test.steps.enumerated() {
       json.add(index == 0 ? "\n " : ",\n ")
@@ -71,7 +71,7 @@ package struct TraceWriter {
   }
 
   private mutating func add(_ source: SourceFacts) {
-    if !source.ownModules.isEmpty { add("ownModules", list: source.ownModules.sorted()) }
+    if !source.ownModules.isEmpty { json.add("ownModules", list: source.ownModules.sorted()) }
     guard !source.lines.isEmpty else { return }
     json.add(",\"lines\":[")
     for (index, (question, site)) in source.lines.sorted(by: { $0.key < $1.key }).enumerated() {
@@ -85,15 +85,15 @@ package struct TraceWriter {
   private mutating func add(_ step: Step, lineBreak: StaticString) {
     json.add("{\"action\":")
     json.add(quoting: step.action.rawValue)
-    add("subject", step.subject)
-    add("actor", step.actor)
-    add("gesture", step.gesture?.rawValue)
-    add("label", step.label)
+    json.add("subject", step.subject)
+    json.add("actor", step.actor)
+    json.add("gesture", step.gesture?.rawValue)
+    json.add("label", step.label)
     add(step.site, step.callAddress)
-    add("stack", number: step.stack)
-    if step.phase != .body { add("phase", step.phase.rawValue) }
-    add("settled", if: step.isSettled)
-    add("awaited", if: step.wasAwaited)
+    json.add("stack", number: step.stack)
+    if step.phase != .body { json.add("phase", step.phase.rawValue) }
+    json.add("settled", if: step.isSettled)
+    json.add("awaited", if: step.wasAwaited)
     json.add(",\"changes\":[")
     for (index, change) in step.changes.enumerated() {
       if index > 0 { json.add(",") }
@@ -106,12 +106,12 @@ package struct TraceWriter {
 
   private mutating func add(_ site: SourceSite?, _ address: CodeAddress?) {
     if let site {
-      add("file", site.file)
-      add("line", number: site.line)
+      json.add("file", site.file)
+      json.add("line", number: site.line)
     }
     if let address {
-      add("image", address.image)
-      add("offset", number: address.offset)
+      json.add("image", address.image)
+      json.add("offset", number: address.offset)
     }
   }
 
@@ -119,19 +119,19 @@ package struct TraceWriter {
     switch change {
     case .new(let id, let role, let origin, let qualifiedType):
       begin("new", id)
-      add("role", role.wireName)
-      add("kind", role.wireKind)
-      add("type", qualifiedType)
-      add("inherited", if: origin != .thisTest)
-      add("carried", if: origin == .earlierTest)
+      json.add("role", role.wireName)
+      json.add("kind", role.wireKind)
+      json.add("type", qualifiedType)
+      json.add("inherited", if: origin != .thisTest)
+      json.add("carried", if: origin == .earlierTest)
     case .track(let id, let name, let isReusable, let reason):
       begin("track", id)
-      add("name", name)
-      add("reusable", if: isReusable)
-      add("reason", reason)
+      json.add("name", name)
+      json.add("reusable", if: isReusable)
+      json.add("reason", reason)
     case .uncounted(let id, let type):
       begin("uncounted", id)
-      add("by", type)
+      json.add("by", type)
     case .free(let id): begin("free", id)
     case .layout(let id, let layout):
       begin("layout", id)
@@ -144,34 +144,34 @@ package struct TraceWriter {
     case .dereference(let reference): add(reference, as: "unref")
     case .involvement(let id, let involvement, let coordinators):
       begin(involvement.rawValue, id)
-      add("coordinators", list: coordinators)
+      json.add("coordinators", list: coordinators)
     case .searched(let id): begin("searched", id)
     case .heldFromOutside(let id, let reference):
       begin("held", id)
-      add("uncertain", if: !reference.isCertain)
-      add("property", reference.property)
+      json.add("uncertain", if: !reference.isCertain)
+      json.add("property", reference.property)
       add(path: reference.path)
     case .alsoHeld(let id, let holder, let path):
       begin("alsoHeld", id)
-      add("by", holder)
+      json.add("by", holder)
       add(path: path)
     case .size(let id, let footprint):
       begin("size", id)
-      add("objects", number: footprint.objects)
-      add("bytes", number: footprint.bytes)
+      json.add("objects", number: footprint.objects)
+      json.add("bytes", number: footprint.bytes)
     case .dependency(let id, let owner, let age):
       begin("dependency", id, to: owner)
-      add("age", age?.rawValue)
+      json.add("age", age?.rawValue)
     case .builder(let id): begin("builder", id)
     case .waited(let id): begin("waited", id)
     case .twin(let id, let original): begin("twin", id, to: original)
     case .stayed(let id, let milliseconds):
       begin("stayed", id)
-      add("milliseconds", number: milliseconds)
+      json.add("milliseconds", number: milliseconds)
     case .ignoresAppearance(let id): begin("ignoresAppearance", id)
     case .router(let id, let isMock):
       begin("router", id)
-      add("mock", if: isMock)
+      json.add("mock", if: isMock)
     case .state(let id, let router): begin("state", id, to: router)
     case .uncalled(let id): begin("uncalled", id)
     case .prepared(let id): begin("prepared", id)
@@ -187,27 +187,27 @@ package struct TraceWriter {
   private mutating func begin(_ operation: String, _ id: ObjectID, to other: ObjectID? = nil) {
     json.add("{\"op\":")
     json.add(quoting: operation)
-    add("id", id)
-    add("to", other)
+    json.add("id", id)
+    json.add("to", other)
   }
 
   private mutating func add(_ layout: ContainerState) {
-    add("children", list: layout.children)
-    if !layout.visible.isEmpty { add("visible", list: layout.visible) }
-    add("selected", number: layout.selectedTab)
-    if !layout.titles.isEmpty { add("titles", list: layout.titles) }
-    add("presented", layout.presented)
-    add("sheet", if: layout.isSheet)
-    add("delegate", layout.delegate)
-    add("hidesBack", if: layout.hidesBack)
-    add("hidden", if: layout.isHidden)
-    add("neverShown", if: layout.wasNeverShown)
-    add("disconnected", if: layout.isDisconnected)
+    json.add("children", list: layout.children)
+    if !layout.visible.isEmpty { json.add("visible", list: layout.visible) }
+    json.add("selected", number: layout.selectedTab)
+    if !layout.titles.isEmpty { json.add("titles", list: layout.titles) }
+    json.add("presented", layout.presented)
+    json.add("sheet", if: layout.isSheet)
+    json.add("delegate", layout.delegate)
+    json.add("hidesBack", if: layout.hidesBack)
+    json.add("hidden", if: layout.isHidden)
+    json.add("neverShown", if: layout.wasNeverShown)
+    json.add("disconnected", if: layout.isDisconnected)
   }
 
   private mutating func add(_ reference: Reference, as operation: String) {
     begin(operation, reference.source, to: reference.target)
-    if reference.strength != .strong { add("strength", reference.strength.rawValue) }
+    if reference.strength != .strong { json.add("strength", reference.strength.rawValue) }
     add(path: reference.path)
   }
 
@@ -216,48 +216,20 @@ package struct TraceWriter {
     for (index, hop) in path.enumerated() {
       json.add(index == 0 ? "{\"type\":" : ",{\"type\":")
       json.add(quoting: hop.type)
-      add("field", hop.field)
-      if hop.declaringType != hop.type { add("in", hop.declaringType) }
-      add("collection", if: hop.isCollection)
-      add("keyed", if: hop.isKeyed)
+      json.add("field", hop.field)
+      if hop.declaringType != hop.type { json.add("in", hop.declaringType) }
+      json.add("collection", if: hop.isCollection)
+      json.add("keyed", if: hop.isKeyed)
       if let mutability = hop.mutability { json.add(mutability == .constant ? ",\"var\":false" : ",\"var\":true") }
-      add("inline", if: hop.isInline)
-      add("eraser", if: hop.isInTypeEraser)
-      add("holder", hop.holder?.rawValue)
-      add("scope", hop.scope)
-      add("function", hop.function)
+      json.add("inline", if: hop.isInline)
+      json.add("eraser", if: hop.isInTypeEraser)
+      json.add("holder", hop.holder?.rawValue)
+      json.add("scope", hop.scope)
+      json.add("function", hop.function)
       add(hop.site, hop.address)
-      add("guessed", if: hop.isGuessed)
-      add("wrapper", hop.wrapper)
+      json.add("guessed", if: hop.isGuessed)
+      json.add("wrapper", hop.wrapper)
       json.add("}")
-    }
-    json.add("]")
-  }
-
-  private mutating func add(_ key: StaticString, _ value: String?) {
-    guard let value else { return }
-    json.add(key: key)
-    json.add(quoting: value)
-  }
-
-  private mutating func add(_ key: StaticString, if isSet: Bool) {
-    guard isSet else { return }
-    json.add(key: key)
-    json.add("true")
-  }
-
-  private mutating func add(_ key: StaticString, number: Int?) {
-    guard let number else { return }
-    json.add(key: key)
-    json.add(text: String(number))
-  }
-
-  private mutating func add(_ key: StaticString, list: [String]) {
-    json.add(key: key)
-    json.add("[")
-    for (index, item) in list.enumerated() {
-      if index > 0 { json.add(",") }
-      json.add(quoting: item)
     }
     json.add("]")
   }
