@@ -102,11 +102,11 @@ final class BackwardSearch {
 
   /// Whether no other reference to a node matters. If so, the guesses are dropped.
   private func isSettled(_ node: HeapNode) -> Bool {
-    let certain: [HeapEdge] = node.incoming.filter(\.isCertain)
+    let typed: [HeapEdge] = node.incoming.filter { !$0.isGuess }
     // Half the app may refer to a singleton, which would live on without any of them.
-    let globals: [HeapEdge] = node.isTarget ? [] : certain.filter(\.source.isGlobal)
-    guard !globals.isEmpty || node.counts.strong > 0 && certain.count >= node.counts.strong else { return false }
-    node.incoming = globals.isEmpty ? certain : globals
+    let globals: [HeapEdge] = node.isTarget ? [] : typed.filter(\.source.isGlobal)
+    guard !globals.isEmpty || node.counts.strong > 0 && typed.count >= node.counts.strong else { return false }
+    node.incoming = globals.isEmpty ? typed : globals
     node.isExplained = true
     return true
   }
@@ -156,8 +156,9 @@ final class BackwardSearch {
     case .unknown: break
     }
     return HeapEdge(
-      source: source, hops: place.hops + FieldHop.guessedClosure(before: location), isGuess: true,
-      isConfirmed: isOwnedClosure(at: location, of: source), wrapper: place.wrapper, location: location,
+      source: source, hops: place.hops + FieldHop.guessedClosure(before: location),
+      isGuess: !isOwnedClosure(at: location, of: source),
+      wrapper: place.wrapper, location: location,
       pointee: place.pointee)
   }
 

@@ -33,10 +33,10 @@ struct CountCheck {
 
   /// A source's guesses are confirmed if the count cannot be reached without them, and can be with them.
   private func confirmByCount(_ node: HeapNode) {
-    let guesses: [HeapEdge] = node.incoming.filter { !$0.isCertain }
+    let guesses: [HeapEdge] = node.incoming.filter(\.isGuess)
     let missing: Int = node.counts.strong - (node.incoming.count - guesses.count)
     guard node.hasAllCandidates else { return }
-    for position in node.incoming.indices where !node.incoming[position].isCertain {
+    for position in node.incoming.indices where node.incoming[position].isGuess {
       let source: HeapNode = node.incoming[position].source
       let isNeeded: Bool = guesses.count { $0.source !== source } < missing
       // A singleton is often on some thread's stack too.

@@ -97,7 +97,7 @@ struct HeapEdge {
   var collection: CollectionKind?
   /// Whether it is not known to be a strong reference.
   var isGuess: Bool = false
-  /// Whether the strong count needs this guess, or the runtime vouches for it.
+  /// Whether the strong count needs this guess.
   var isConfirmed: Bool = false
   /// What lies between the last hop before the source and the first of `hops`.
   var wrapper: Wrapper?

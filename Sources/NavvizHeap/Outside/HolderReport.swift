@@ -49,7 +49,7 @@ struct HolderReport {
       let ownCycle: [Routes.Step] = routes.steps(from: target)
       if !ownCycle.isEmpty, ownCycle.allSatisfy(\.edge.isCertain) {
         return OutsideHolder(
-          kind: .tracked(target.address), hops: Self.hops(of: ownCycle), hasGuesses: false, isCertain: true)
+          kind: .tracked(target.address), hops: Self.hops(of: ownCycle), isCertain: true)
       }
       if let root: HeapNode = routes.nodes.first(where: \.isRoot) {
         return holder(root, steps: routes.steps(from: root), target: target)
@@ -70,7 +70,7 @@ struct HolderReport {
     let isCertain: Bool = steps.allSatisfy { $0.edge.isCertain || isSystem && Self.entersOwnMemory($0) }
     let finder = PropertyFinder(search: search, target: target)
     return OutsideHolder(
-      kind: kind, hops: hops, hasGuesses: steps.contains(where: \.edge.isGuess), isCertain: isCertain,
+      kind: kind, hops: hops, isCertain: isCertain,
       property: finder.property(for: root, steps: steps))
   }
 
@@ -84,13 +84,12 @@ struct HolderReport {
     let steps: [Routes.Step] = routes.steps(from: nearest)
     return OutsideHolder(
       kind: .system(type: owner.name, module: owner.module), hops: Self.hops(of: steps),
-      hasGuesses: steps.contains(where: \.edge.isGuess), isCertain: steps.allSatisfy(\.edge.isCertain))
+      isCertain: steps.allSatisfy(\.edge.isCertain))
   }
 
   private func holder(cycle: [Routes.Step], steps: [Routes.Step], isAlone: Bool) -> OutsideHolder {
     OutsideHolder(
       kind: .cycle(Self.hops(of: cycle)), hops: Self.hops(of: steps),
-      hasGuesses: (cycle + steps).contains(where: \.edge.isGuess),
       isCertain: isAlone && (cycle + steps).allSatisfy(\.edge.isCertain))
   }
 

@@ -43,8 +43,6 @@ package struct OutsideHolder: Hashable, Sendable {
   /// From the holder to the target, without the system's own fields at the start. Empty if the holder itself has the
   /// reference, or has it in a collection.
   package let hops: [FieldHop]
-  /// Whether some reference on the way was not read by its type, even one that has no hop to carry the mark.
-  package let hasGuesses: Bool
   /// False if the strong counts do not confirm each guess. The holder then only may hold the target.
   package let isCertain: Bool
   /// The target's property that has the task, timer, observer token, work item or continuation.

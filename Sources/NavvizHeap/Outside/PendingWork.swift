@@ -4,10 +4,13 @@ import Foundation
 /// Code that may run later with no help from its test: a task, a dispatch block, a timer or a thread.
 package struct PendingWork: Hashable, Sendable {
   /// Stands for whatever is missing from a list, as under another allocator.
-  package static let unknown = PendingWork(address: 0, code: [])
+  package static let unknown = PendingWork(address: 0, taskID: nil, code: [])
 
   let address: UInt
-  /// The addresses of its closure, or of its `await`s. They are the same each time that a line schedules it.
+  /// Tells a task from a later task at the same address.
+  let taskID: UInt?
+  /// The addresses of its closure or its `await`s, and of the closures that it has captured. They are the same each
+  /// time that a line schedules it.
   package let code: [UInt]
 }
 
@@ -23,12 +26,20 @@ extension HeapReader {
 struct WorkFinder {
   private static let limit: Int = 50_000
   private static let thunkLimit: Int = 4
+  private static let captureDepth: Int = 4
   private static let taskType: UInt = navviz_task_type()
   private static let timerType = Metadata(Timer.self)
   private static let threadType = Metadata(Thread.self)
 
-  let functionNames: FunctionNames
-  let untypedWords: UntypedWords
+  private let functionNames: FunctionNames
+  private let table: LayoutTable
+  private let untypedWords: UntypedWords
+
+  init(functionNames: FunctionNames, table: LayoutTable) {
+    self.functionNames = functionNames
+    self.table = table
+    untypedWords = UntypedWords(table: table)
+  }
 
   func all() -> Set<PendingWork> {
     let types: [UInt] = [
@@ -42,17 +53,16 @@ struct WorkFinder {
   }
 
   func work(at address: UInt) -> PendingWork? {
-    let code: [UInt] = code(ofRecordAt: address)
+    guard let header: UInt = Memory.checkedWord(address), header != 0 else { return nil }
+    let task: TaskRecord? = header == Self.taskType ? TaskRecord(address: address) : nil
+    let code: [UInt] = task.map(code(of:)) ?? code(ofRecordAt: address, header: header)
     let isRecorders: Bool = code.contains { functionNames.function(at: $0)?.author == .recorder }
-    return code.isEmpty || isRecorders ? nil : PendingWork(address: address, code: code)
+    return code.isEmpty || isRecorders ? nil : PendingWork(address: address, taskID: task?.id, code: code)
   }
 
   /// Empty for work that is over.
-  private func code(ofRecordAt address: UInt) -> [UInt] {
-    guard let header: UInt = Memory.checkedWord(address), header != 0 else { return [] }
+  private func code(ofRecordAt address: UInt, header: UInt) -> [UInt] {
     switch header {
-    case Self.taskType:
-      return code(of: TaskRecord(address: address))
     case Self.timerType.address:
       let isInvalid: Bool = TimerRecord(address: address, fields: untypedWords.fields(of: Self.timerType)).isInvalid
       return isInvalid ? [] : code(inField: "fire", of: Self.timerType, at: address)
@@ -73,7 +83,9 @@ struct WorkFinder {
   private func code(of task: TaskRecord) -> [UInt] {
     guard !task.isComplete else { return [] }
     let inApp: [UInt] = task.resumeAddresses.filter { functionNames.function(at: $0)?.author == .app }
-    return inApp.isEmpty ? task.startingFunction.map { [$0] } ?? [] : inApp
+    let own: [UInt] = inApp.isEmpty ? task.startingFunction.map { [$0] } ?? [] : inApp
+    guard !own.isEmpty, let location: UInt = task.ownedClosureLocation else { return own }
+    return own + appFunctions(capturedByContextAt: location)
   }
 
   private func code(of block: BlockRecord) -> [UInt] {
@@ -95,10 +107,38 @@ struct WorkFinder {
     while functions.count < Self.thunkLimit, let function: UInt = Memory.checkedWord(location) {
       guard navviz_is_in_image(function) else { break }
       functions.append(function)
-      guard functionNames.function(at: function) == nil else { break }
-      let context: UInt = Memory.checkedWord(location + UInt(Memory.wordSize)) ?? 0
-      location = context &+ UInt(Memory.objectHeaderSize)
+      let contextLocation: UInt = location + UInt(Memory.wordSize)
+      let isThunk: Bool = functionNames.function(at: function) == nil
+      guard isThunk else { return functions + appFunctions(capturedByContextAt: contextLocation) }
+      location = (Memory.checkedWord(contextLocation) ?? 0) &+ UInt(Memory.objectHeaderSize)
     }
     return functions
+  }
+
+  /// An app often schedules all of its work through one helper, and then only the captured closures tell that work apart.
+  private func appFunctions(capturedByContextAt location: UInt, depth: Int = Self.captureDepth) -> [UInt] {
+    guard depth > 0, let context: UInt = Memory.checkedWord(location), let header: UInt = Memory.checkedWord(context),
+      table.checkedType(header)?.kind == .context,
+      case .fixed(let slots) = table.layout(ofObjectWithHeader: header).shape
+    else { return [] }
+    return slots.filter(\.mayBeClosure).flatMap { slot -> [UInt] in
+      let closure: UInt = context + UInt(slot.offset)
+      let function: UInt = Memory.checkedWord(closure) ?? 0
+      guard navviz_is_in_image(function) else { return [] }
+      let isApps: Bool = functionNames.function(at: function)?.author == .app
+      let captured: [UInt] = appFunctions(capturedByContextAt: closure + UInt(Memory.wordSize), depth: depth - 1)
+      return isApps ? [function] + captured : captured
+    }
+  }
+}
+
+extension Slot {
+  /// An optional closure lies where a plain closure would.
+  fileprivate var mayBeClosure: Bool {
+    switch kind {
+    case .closure: true
+    case .enumeration(let layout): layout.cases.joined().contains { $0.offset == 0 && $0.mayBeClosure }
+    default: false
+    }
   }
 }

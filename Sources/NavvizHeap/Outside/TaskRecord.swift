@@ -3,6 +3,8 @@ import Foundation
 
 /// A task's memory, as the runtime's `AsyncTask` lays it out. None of it is API, so each read is checked.
 struct TaskRecord {
+  /// A job's flags, which never change, and its number.
+  private static let flagsAndID: UInt = 32
   private static let resumeTask: UInt = 56
   private static let resumeContext: UInt = 64
   /// `Reserved64`, which the runtime never writes, and so keeps what the memory's last user left there.
@@ -36,6 +38,7 @@ struct TaskRecord {
   }
 
   private var flags: UInt { word(at: Self.status) ?? Self.isComplete }
+  var id: UInt? { word(at: Self.flagsAndID) }
   var isRunning: Bool { navviz_is_task_running(UInt64(flags), Self.hasPriorityEscalation) }
   var isComplete: Bool { flags & Self.isComplete != 0 }
 

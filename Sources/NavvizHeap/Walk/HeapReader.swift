@@ -51,7 +51,7 @@ package final class HeapReader {
   private(set) lazy var tableWithData = LayoutTable(skipping: [], distant: [], readsData: true)
   let functionNames = FunctionNames()
   private(set) lazy var globals = GlobalTable(table: table)
-  private(set) lazy var workFinder = WorkFinder(functionNames: functionNames, untypedWords: UntypedWords(table: table))
+  private(set) lazy var workFinder = WorkFinder(functionNames: functionNames, table: table)
 
   /// - Parameters:
   ///   - skipping: The types whose values are never looked into.

@@ -5,8 +5,8 @@ import XCTest
 
 /// Waits beside a live app for what is overdue, searches for the holders of what stays, and has that judged.
 ///
-/// It waits once for each bug. When an object stays for a whole grace period, a later object with its fingerprint is
-/// waited for only while work is pending that the first object did not outlast.
+/// When an object stays for a whole grace period, a later object with its fingerprint is waited for only while work is
+/// pending that no leak of its type has outlasted.
 @MainActor
 final class ReleaseWaiter {
   /// Serves the tests of the process that do not fail in place. A test that does has a waiter of its own, since a wrong
@@ -45,7 +45,10 @@ final class ReleaseWaiter {
       var period = GracePeriod(length: grace)
       if await repeatsKnownLeaks(timeline, watch: watch, period: &period) { break }
       let unawaited: Set<ObjectID> = overdue.subtracting(awaited)
-      await wait(in: timeline, for: &period) { !timeline.overdue.isDisjoint(with: unawaited) }
+      await wait(in: timeline, for: &period) {
+        watch.forgetEndedWork()
+        return !timeline.overdue.isDisjoint(with: unawaited)
+      }
       awaited.formUnion(overdue)
       guard timeline.overdue.isSubset(of: awaited) else { continue }
       await search(timeline)
@@ -67,12 +70,16 @@ final class ReleaseWaiter {
   private func repeatsKnownLeaks(_ timeline: Timeline, watch: WorkWatch, period: inout GracePeriod) async -> Bool {
     let types: Set<String> = Set(timeline.overdue.map(\.typeName))
     guard known.haveLeaked(types) else { return false }
-    await wait(in: timeline, for: &period) {
-      !timeline.overdue.isEmpty && watch.isAnyPending { known.mayBeCleanUp($0, of: types) }
+    func mayYetGo() -> Bool {
+      watch.forgetEndedWork()
+      return !timeline.overdue.isEmpty && watch.isAnyPending { known.mayBeCleanUp($0, of: types) }
     }
+    await wait(in: timeline, for: &period, while: mayYetGo)
     guard !period.isOver else { return false }
     await search(timeline)
-    return timeline.pendingFingerprints.isSubset(of: knownFingerprints)
+    // One list can miss both a piece of work and the next, if another thread hands over while the heap is read.
+    await wait(in: timeline, for: &period, while: mayYetGo)
+    return !period.isOver && timeline.pendingFingerprints.isSubset(of: knownFingerprints)
   }
 
   private func wait(in timeline: Timeline, for period: inout GracePeriod, while condition: () -> Bool) async {

@@ -6,7 +6,7 @@ import NavvizRecorder
 final class WorkWatch {
   private let timeline: Timeline
   private let beganAlone: Bool = RunningTests.isAtMostOne
-  /// The first list that was made, if one was needed.
+  /// What is left of the first list that was made, if one was needed.
   private var firstWork: Set<PendingWork>?
   private var watched: [PendingWork] = []
 
@@ -22,6 +22,9 @@ final class WorkWatch {
     watched = work.filter(isOfInterest)
     return !watched.isEmpty
   }
+
+  /// Call it at each pause of a wait, since new work with the same code may soon get the address of work that is over.
+  func forgetEndedWork() { firstWork = firstWork?.filter(timeline.isStillPending) }
 
   /// The work that has outlasted the wait. What is pending at its end may be new, if other tests ran meanwhile.
   var lastingWork: Set<PendingWork> {

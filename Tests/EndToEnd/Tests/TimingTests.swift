@@ -24,6 +24,11 @@ struct TimingTests {
     #expect(fullWaits == 1)
   }
 
+  @Test func aHelperThatSchedulesAllWorkDoesNotHideACleanUp() async throws {
+    try await scratch.navviz("record", "--svg", "none", "--", then: Cases.own.xctest("SlowCleanUpThroughAHelper"))
+    #expect(try await Array(scratch.check().verdicts.keys) == ["Cases.SlowCleanUpThroughAHelper/test1Leaks"])
+  }
+
   @Test func aSlowCleanUpIsNotListedUnderAParallelLeak() async throws {
     try await scratch.navviz("record", "--svg", "none", "--", then: Cases.own.testing("SlowCleanUpBesideALeak"))
     #expect(try await Array(scratch.check().verdicts.keys) == ["Cases.SlowCleanUpBesideALeak/leaks()"])

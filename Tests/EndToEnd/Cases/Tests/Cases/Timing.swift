@@ -136,6 +136,28 @@ final class SlowCleanUpAfterALeak: XCTestCase {
   }
 }
 
+@MainActor private func after(_ seconds: Double, do body: @escaping @MainActor () -> Void) {
+  DispatchQueue.main.asyncAfter(deadline: .now() + seconds) { body() }
+  Task {
+    try await Task.sleep(for: .seconds(seconds))
+    body()
+  }
+}
+
+/// The leak outlasts work that the same helper has scheduled.
+@MainActor
+final class SlowCleanUpThroughAHelper: XCTestCase {
+  func test1Leaks() async throws {
+    let app = try await appWithOrphan()
+    after(60) { [weak parent = app.parent] in _ = parent }
+  }
+
+  func test2CleansUp() async throws {
+    let app = try await appWithOrphan()
+    after(0.3) { [weak parent = app.parent] in parent?.removeChildren() }
+  }
+}
+
 /// A leak's wait ends while the clean-ups of other tests are pending, which must not make those known to be in vain.
 @MainActor
 struct SlowCleanUpBesideALeak {
