@@ -23,7 +23,7 @@ public enum Navviz {
   /// ```
   public static func track(
     coordinator: AnyObject, name: String? = nil, lifetime: Lifetime = .flow,
-    file: StaticString = #filePath, line: UInt = #line
+    file: StaticString = #fileID, line: UInt = #line
   ) {
     guard isRecording else { return }
     send(lifetime == .reusable ? .trackReusable : .track, coordinator, text: name, file: file, line: line)
@@ -31,14 +31,14 @@ public enum Navviz {
 
   /// States which coordinator owns a screen, for the cases in which navviz infers the wrong one.
   public static func assign(
-    screen: AnyObject, to coordinator: AnyObject, file: StaticString = #filePath, line: UInt = #line
+    screen: AnyObject, to coordinator: AnyObject, file: StaticString = #fileID, line: UInt = #line
   ) {
     guard isRecording else { return }
     send(.assign, coordinator, other: screen, file: file, line: line)
   }
 
   /// Adds a named step to the timeline.
-  public static func mark(_ name: String, file: StaticString = #filePath, line: UInt = #line) {
+  public static func mark(_ name: String, file: StaticString = #fileID, line: UInt = #line) {
     guard isRecording else { return }
     send(.mark, nil, text: name, file: file, line: line)
   }

@@ -15,7 +15,7 @@ extension Navviz {
   /// ```
   public static func track<Router: AnyObject>(
     coordinator: Router, name: String? = nil, lifetime: Lifetime = .flow,
-    showing places: @autoclosure () -> [Place<Router>], file: StaticString = #filePath, line: UInt = #line
+    showing places: @autoclosure () -> [Place<Router>], file: StaticString = #fileID, line: UInt = #line
   ) {
     guard let sink = navviz_current_router_sink() else { return }
     let kind: NavvizHookKind = lifetime == .reusable ? .trackReusable : .track
@@ -30,7 +30,7 @@ extension Navviz {
   /// init() { Navviz.track(mockRouter: self, showing: [.stack(\.pushed).completions(\.completions)]) }
   /// ```
   public static func track<Router: AnyObject>(
-    mockRouter: Router, showing places: @autoclosure () -> [Place<Router>], file: StaticString = #filePath,
+    mockRouter: Router, showing places: @autoclosure () -> [Place<Router>], file: StaticString = #fileID,
     line: UInt = #line
   ) {
     guard let sink = navviz_current_router_sink() else { return }

@@ -59,7 +59,7 @@ open class BackReportingNavigationController: UINavigationController, UINavigati
   public func push(
     _ screen: UIViewController, for coordinator: AnyObject,
     transition: (any UIViewControllerAnimatedTransitioning)? = nil, animated: Bool = true,
-    file: StaticString = #filePath, line: UInt = #line
+    file: StaticString = #fileID, line: UInt = #line
   ) {
     guard Caller.run(file: file, line: line, { accepts(screen, isWaiting: false) }) else { return }
     customTransitions.removeAll { $0.screen == nil || $0.screen === screen }

@@ -42,14 +42,14 @@ open class NavigationContainer: UIViewController, UINavigationControllerDelegate
 
   /// Pushes a screen.
   public func push(
-    _ viewController: UIViewController, animated: Bool = true, file: StaticString = #filePath, line: UInt = #line
+    _ viewController: UIViewController, animated: Bool = true, file: StaticString = #fileID, line: UInt = #line
   ) {
     Caller.record(file: file, line: line) { pushed.push(viewController, animated: animated, completion: nil) }
   }
 
   /// Pushes a coordinator's first screen, and keeps the coordinator until that screen leaves.
   public func push(
-    coordinator: any RootedCoordinator, animated: Bool = true, file: StaticString = #filePath, line: UInt = #line
+    coordinator: any RootedCoordinator, animated: Bool = true, file: StaticString = #fileID, line: UInt = #line
   ) {
     let root = coordinator.rootViewController
     let key = ObjectIdentifier(root)
@@ -64,7 +64,7 @@ open class NavigationContainer: UIViewController, UINavigationControllerDelegate
   }
 
   /// Pops the top screen.
-  public func pop(animated: Bool = true, file: StaticString = #filePath, line: UInt = #line) {
+  public func pop(animated: Bool = true, file: StaticString = #fileID, line: UInt = #line) {
     Caller.record(file: file, line: line) {
       pushed.remove { stack in stack.popViewController(animated: animated).map { [$0] } }
     }

@@ -12,7 +12,7 @@ open class CoordinatorViewController: UIViewController {
   public private(set) var content: UIViewController?
 
   /// Creates a coordinator that is not shown yet.
-  public init(stack: UINavigationController?, file: StaticString = #filePath, line: UInt = #line) {
+  public init(stack: UINavigationController?, file: StaticString = #fileID, line: UInt = #line) {
     self.stack = stack
     super.init(nibName: nil, bundle: nil)
     Navviz.track(coordinator: self, file: file, line: line)
@@ -27,7 +27,7 @@ open class CoordinatorViewController: UIViewController {
 
   /// Embeds the content, replacing any other, and pushes this coordinator unless it is shown already.
   public func start(
-    with content: UIViewController, animated: Bool = true, file: StaticString = #filePath, line: UInt = #line
+    with content: UIViewController, animated: Bool = true, file: StaticString = #fileID, line: UInt = #line
   ) {
     let isStarted = self.content != nil
     Caller.record(file: file, line: line) { embed(content) }
@@ -39,7 +39,7 @@ open class CoordinatorViewController: UIViewController {
   }
 
   /// Takes this coordinator, and every screen above it, off the stack.
-  public func finish(animated: Bool = true, file: StaticString = #filePath, line: UInt = #line) {
+  public func finish(animated: Bool = true, file: StaticString = #fileID, line: UInt = #line) {
     guard let stack, let index = stack.viewControllers.firstIndex(of: self), index > 0 else { return }
     Caller.record(file: file, line: line) {
       _ = stack.popToViewController(stack.viewControllers[index - 1], animated: animated)

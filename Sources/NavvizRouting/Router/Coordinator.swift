@@ -63,20 +63,20 @@ open class Coordinator: NSObject, Presentable {
   }
 
   /// Keeps a child alive, and gives a recording the call site.
-  public final func addChild(_ child: Coordinator, file: StaticString = #filePath, line: UInt = #line) {
+  public final func addChild(_ child: Coordinator, file: StaticString = #fileID, line: UInt = #line) {
     let call = addChild(_:)
     Caller.record(file: file, line: line) { call(child) }
   }
 
   /// Lets go of a child, and gives a recording the call site.
-  public final func removeChild(_ child: Coordinator?, file: StaticString = #filePath, line: UInt = #line) {
+  public final func removeChild(_ child: Coordinator?, file: StaticString = #fileID, line: UInt = #line) {
     let call = removeChild(_:)
     Caller.record(file: file, line: line) { call(child) }
   }
 
   /// Adds a child, pushes it and starts it. When its first screen leaves, the child is removed and `completion` runs.
   public final func pushChild(
-    _ child: Coordinator, animated: Bool = true, file: StaticString = #filePath, line: UInt = #line,
+    _ child: Coordinator, animated: Bool = true, file: StaticString = #fileID, line: UInt = #line,
     completion: (() -> Void)? = nil
   ) {
     let stack: UINavigationController = router.navigationController
@@ -93,7 +93,7 @@ open class Coordinator: NSObject, Presentable {
 
   /// Adds a child, starts it and presents it. When it has gone, the child is removed and `onDismiss` runs.
   public final func presentChild(
-    _ child: Coordinator, animated: Bool = true, file: StaticString = #filePath, line: UInt = #line,
+    _ child: Coordinator, animated: Bool = true, file: StaticString = #fileID, line: UInt = #line,
     onDismiss: (() -> Void)? = nil
   ) {
     let stack: UINavigationController = router.navigationController

@@ -32,7 +32,7 @@ extension RouterType {
 
   /// Pushes a module. The completion runs once, when its screen leaves the stack.
   public func push(
-    _ module: any Presentable, animated: Bool = true, file: StaticString = #filePath, line: UInt = #line,
+    _ module: any Presentable, animated: Bool = true, file: StaticString = #fileID, line: UInt = #line,
     completion: (() -> Void)? = nil
   ) {
     let call = push(_:animated:completion:)
@@ -40,20 +40,20 @@ extension RouterType {
   }
 
   /// Pops the top screen.
-  public func popModule(animated: Bool = true, file: StaticString = #filePath, line: UInt = #line) {
+  public func popModule(animated: Bool = true, file: StaticString = #fileID, line: UInt = #line) {
     let call = popModule(animated:)
     Caller.record(file: file, line: line) { call(animated) }
   }
 
   /// Pops every screen above the root.
-  public func popToRootModule(animated: Bool = true, file: StaticString = #filePath, line: UInt = #line) {
+  public func popToRootModule(animated: Bool = true, file: StaticString = #fileID, line: UInt = #line) {
     let call = popToRootModule(animated:)
     Caller.record(file: file, line: line) { call(animated) }
   }
 
   /// Replaces the stack with one module.
   public func setRootModule(
-    _ module: any Presentable, hideBar: Bool = false, file: StaticString = #filePath, line: UInt = #line
+    _ module: any Presentable, hideBar: Bool = false, file: StaticString = #fileID, line: UInt = #line
   ) {
     let call = setRootModule(_:hideBar:)
     Caller.record(file: file, line: line) { call(module, hideBar) }
@@ -61,7 +61,7 @@ extension RouterType {
 
   /// Presents a module. `onDismiss` runs once, when it has gone.
   public func present(
-    _ module: any Presentable, animated: Bool = true, file: StaticString = #filePath, line: UInt = #line,
+    _ module: any Presentable, animated: Bool = true, file: StaticString = #fileID, line: UInt = #line,
     onDismiss: (() -> Void)? = nil
   ) {
     let call = present(_:animated:onDismiss:)
@@ -70,7 +70,7 @@ extension RouterType {
 
   /// Dismisses the modals above this stack, or else the modal that contains it.
   public func dismissModule(
-    animated: Bool = true, file: StaticString = #filePath, line: UInt = #line, completion: (() -> Void)? = nil
+    animated: Bool = true, file: StaticString = #fileID, line: UInt = #line, completion: (() -> Void)? = nil
   ) {
     let call = dismissModule(animated:completion:)
     Caller.record(file: file, line: line) { call(animated, completion) }

@@ -17,7 +17,7 @@ public final class WindowRouter {
   ///
   /// Modals above the old root are dismissed first, since UIKit would leave them up and leak what is under them.
   public func setRootModule(
-    _ module: any Presentable, file: StaticString = #filePath, line: UInt = #line, completion: (() -> Void)? = nil
+    _ module: any Presentable, file: StaticString = #fileID, line: UInt = #line, completion: (() -> Void)? = nil
   ) {
     let old: UIViewController? = window.rootViewController
     let new: UIViewController = module.controllerToShow()

@@ -11,7 +11,7 @@ open class ScreenOwnedCoordinator {
   public private(set) weak var navigationController: UINavigationController?
 
   /// Creates a coordinator. The caller starts it and keeps no reference.
-  public init(navigationController: UINavigationController, file: StaticString = #filePath, line: UInt = #line) {
+  public init(navigationController: UINavigationController, file: StaticString = #fileID, line: UInt = #line) {
     self.navigationController = navigationController
     Navviz.track(coordinator: self, file: file, line: line)
     Navviz.link(self, to: navigationController)
@@ -26,7 +26,7 @@ open class ScreenOwnedCoordinator {
 
   /// Pushes a screen of this flow.
   public func push(
-    _ screen: UIViewController, animated: Bool = true, file: StaticString = #filePath, line: UInt = #line
+    _ screen: UIViewController, animated: Bool = true, file: StaticString = #fileID, line: UInt = #line
   ) {
     guard let navigationController,
       Caller.run(file: file, line: line, { navigationController.accepts(screen, isWaiting: false) })
@@ -37,7 +37,7 @@ open class ScreenOwnedCoordinator {
 
   /// Presents a screen of this flow, or the stack of another flow.
   public func present(
-    _ screen: UIViewController, animated: Bool = true, file: StaticString = #filePath, line: UInt = #line
+    _ screen: UIViewController, animated: Bool = true, file: StaticString = #fileID, line: UInt = #line
   ) {
     guard let navigationController, Caller.run(file: file, line: line, { navigationController.canPresent(screen) })
     else { return }

@@ -11,7 +11,7 @@ extension Navviz {
   /// Navviz.track(every: LibraryRouter.self, showing: [.stack(\.path), .sheet(\.sheet)])
   /// ```
   public static func track<Router: AnyObject>(
-    every type: Router.Type, showing places: [Place<Router>], file: StaticString = #filePath, line: UInt = #line
+    every type: Router.Type, showing places: [Place<Router>], file: StaticString = #fileID, line: UInt = #line
   ) {
     StatedRouters.shared.add(type, isMock: false) {
       track(coordinator: unsafeDowncast($0, to: type), showing: places, file: file, line: line)
@@ -20,7 +20,7 @@ extension Navviz {
 
   /// Says where every instance of a mock router keeps what was pushed and presented, with no line in the mock.
   public static func track<Router: AnyObject>(
-    everyMockRouter type: Router.Type, showing places: [Place<Router>], file: StaticString = #filePath,
+    everyMockRouter type: Router.Type, showing places: [Place<Router>], file: StaticString = #fileID,
     line: UInt = #line
   ) {
     StatedRouters.shared.add(type, isMock: true) {

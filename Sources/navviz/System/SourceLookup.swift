@@ -1,4 +1,3 @@
-import Foundation
 import NavvizAnalysis
 import NavvizExport
 import NavvizTrace
@@ -6,17 +5,11 @@ import NavvizTrace
 /// Adds to a recording what only the project's source can tell of its leaks: which modules are the team's, and the
 /// lines of declarations and calls.
 enum SourceLookup {
-  /// The folders in which package managers and teams keep other people's code.
-  private static let dependencyFolders: Set<String> = [
-    "Pods", "Carthage", "DerivedData", "SourcePackages", "checkouts", "Vendor", "ThirdParty", "node_modules",
-  ]
-  /// A folder with more entries than this is no project, and the rest of it is not searched.
-  private static let entryLimit: Int = 200_000
-
   /// The verdicts' tests, each with the answers for its leaks.
   static func tests(of verdicts: [Verdict]) -> [TestRecord] {
     let cited: [Set<String>] = verdicts.map { $0.leaks.isEmpty ? [] : files(citedBy: $0.test) }
-    let index = SourceIndex(paths: ownFiles(in: root(citing: cited.flatMap(\.self))), read: Project.contents(ofFileAt:))
+    let paths: [String] = root(citing: cited.flatMap(\.self)).map(OwnFiles.all(in:)) ?? []
+    let index = SourceIndex(paths: paths, read: Project.contents(ofFileAt:))
     var known: [SourceQuestion: [Set<String>: SourceSite?]] = [:]
     return zip(verdicts, cited).map { verdict, nearby in
       var test: TestRecord = verdict.test
@@ -53,21 +46,5 @@ enum SourceLookup {
     return Dictionary(grouping: packages, by: \.self).max { ($0.value.count, $0.key) < ($1.value.count, $1.key) }.map {
       $0.key + "/"
     }
-  }
-
-  /// - Parameter root: Empty, or ending in a slash.
-  private static func ownFiles(in root: String?) -> [String] {
-    guard let root, let entries = FileManager.default.enumerator(atPath: root + ".") else { return [] }
-    var files: [String] = []
-    for case let path as String in entries.lazy.prefix(entryLimit) {
-      let name: String = Files.split(path).name
-      if name.hasSuffix(".swift") {
-        files.append(root + path)
-      } else if entries.fileAttributes?[.type] as? FileAttributeType == .typeDirectory {
-        let isDependency: Bool = dependencyFolders.contains(name) || Files.exists(root + path + "/.git")
-        if name.hasPrefix(".") || isDependency { entries.skipDescendants() }
-      }
-    }
-    return files
   }
 }

@@ -1,7 +1,7 @@
 import Foundation
 import NavvizTrace
 
-/// Looks up the lines of the calls that a journal gives as addresses.
+/// Looks up the lines of the calls that a journal gives as addresses, and the files that it gives as IDs.
 struct Symbolizer {
   /// More bytes than a call instruction has.
   private static let callLength: Int = 8
@@ -12,6 +12,7 @@ struct Symbolizer {
   private let tool: SymbolTool = .current
   /// Nil for an address that has no line.
   private var known: [CodeAddress: SourceSite?] = [:]
+  private var fileIDs = FileIDResolver { OwnFiles.all(in: "") }
 
   init(journalFolder: String) {
     self.journalFolder = journalFolder
@@ -21,6 +22,13 @@ struct Symbolizer {
   ///
   /// - Parameter knownLines: Calls that have both, and so try the look-up itself.
   mutating func resolveSites(in tests: inout [TestRecord], checking knownLines: [StackFrame] = []) -> Set<String> {
+    let programs: Set<String> = resolveAddresses(in: &tests, checking: knownLines)
+    fileIDs.resolveSites(in: &tests)
+    return programs
+  }
+
+  private mutating func resolveAddresses(in tests: inout [TestRecord], checking knownLines: [StackFrame]) -> Set<String>
+  {
     var addresses = Set(knownLines.compactMap(\.address))
     for index in tests.indices {
       tests[index].updateSites { _, address in if let address { addresses.insert(address) } }

@@ -60,7 +60,7 @@ struct ProductTests {
     }
     """
 
-  /// Both tests use one package. It gives the folder of its programs.
+  /// The tests use one package. It gives the folder of its programs.
   private static let consumer: Task<URL, any Error> = Task {
     let scratch = try Scratch()
     let files: [String: String] = [
@@ -81,6 +81,12 @@ struct ProductTests {
     let symbols: String = try await run(["nm", "./HooksApp"], in: folder).text
     let modules: Set<Substring> = Set(symbols.matches(of: /\$s\d+(Navviz[A-Z][a-z]+|[A-Z][a-z]+UIKit)/).map(\.1))
     #expect(modules == ["NavvizHooks"])
+  }
+
+  @Test func anAppsConstantsDoNotNameTheDevelopersFolders() async throws {
+    let constants = try await require(["readelf", "-p", ".rodata", "HooksApp"], in: Self.consumer.value).text
+    #expect(constants.contains("Flows/Flow.swift"))
+    #expect(!constants.contains("/Sources/Flows"))
   }
 
   @Test func theRecorderKitAndTheTestKitRecordEachTestOnce() async throws {
