@@ -172,6 +172,7 @@ private struct WireChange: Decodable {
     case "state": model = try .state(container.name(.id), of: container.name(.to))
     case "uncalled": model = try .uncalled(container.name(.id))
     case "prepared": model = try .prepared(container.name(.id))
+    case "zeroed": model = try .zeroed(container.name(.id))
     case "dangling": model = try .dangling(container.name(.id), to: container.name(.to))
     case "system": model = try .madeBySystem(container.name(.id))
     case "refused": model = try .refused(container.name(.id))

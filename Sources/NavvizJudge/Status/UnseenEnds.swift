@@ -8,6 +8,8 @@ final class UnseenEnds {
   private var flowsByScreen: [LifecycleState: LifecycleState] = [:]
   private var departures: [(flow: LifecycleState, mock: ReplayedObject)] = []
   private var dangling: [(screen: ReplayedObject, coordinator: ReplayedObject)] = []
+  /// The freed coordinators to which no weak reference was read, and none can be any more.
+  private var zeroed: [ReplayedObject] = []
 
   init(replay: Replay) {
     self.replay = replay
@@ -18,9 +20,12 @@ final class UnseenEnds {
     guard replay.step.phase != .teardown else { return [] }
     if replay.hasMockRouter { followMockRouters() }
     dangling += replay.effects.dangling
+    zeroed += replay.effects.zeroed.filter { !wasPointedToByScreen($0) }
     guard replay.step.isSettled else { return [] }
-    defer { (newestFlow, departures, dangling) = (nil, [], []) }
-    let unheld: [LifecycleState] = dangling.filter(mayStillNeedCoordinator).map { replay[$0.coordinator] }
+    defer { (newestFlow, departures, dangling, zeroed) = (nil, [], [], []) }
+    let outlived: [ReplayedObject] =
+      dangling.filter { replay[$0.screen].isInHierarchy }.map(\.coordinator) + zeroed.filter(isOutlivedByOwnScreen)
+    let unheld: [LifecycleState] = outlived.map { replay[$0] }.filter(mayHaveGoneTooSoon)
     return unheld.map { Survivor($0, since: replay.number, because: .screenMayRemain) }
       + departures.filter(isInUseOnlyByAnotherMock).map {
         Survivor($0.flow, since: replay.number, because: .secondMockRouter)
@@ -40,11 +45,22 @@ final class UnseenEnds {
     }
   }
 
-  /// A child that its parent has held and let go of has ended, whatever a mock still lists.
-  private func mayStillNeedCoordinator(_ pointer: (screen: ReplayedObject, coordinator: ReplayedObject)) -> Bool {
-    let flow: LifecycleState = replay[pointer.coordinator]
-    let hasLiveMaker: Bool = flow.object.involvements[.madeBy]?.contains(where: \.isAlive) == true
-    return replay[pointer.screen].isInHierarchy && flow.parentage.lastParent == nil && hasLiveMaker
+  /// A reference that was read in time lets `EarlyReleaseRule` decide.
+  private func wasPointedToByScreen(_ coordinator: ReplayedObject) -> Bool {
+    replay.effects.removedEdges.contains { $0.target === coordinator && $0.source.role == .screen }
+  }
+
+  private func isOutlivedByOwnScreen(_ coordinator: ReplayedObject) -> Bool {
+    replay.hierarchy.contains { $0.ownership.formerOwner?.object === coordinator }
+  }
+
+  private func mayHaveGoneTooSoon(_ flow: LifecycleState) -> Bool {
+    // A child that its parent has held and let go of has ended, whatever a mock still lists.
+    guard flow.parentage.lastParent == nil else { return false }
+    if let makers: [ReplayedObject] = flow.object.involvements[.madeBy] { return makers.contains(where: \.isAlive) }
+    // A flow that the test made may be a local variable, which rightly goes when the test ends.
+    let hasTestGoneOn: Bool = replay.step.wasAwaited && replay.step.phase == .body
+    return hasTestGoneOn || replay.isRunningApp
   }
 
   /// A flow that is presented with a router of its own lists its first screen there for ever.

@@ -8,15 +8,10 @@ struct DanglingPointerFinder {
   /// The coordinators that were freed since navigation last settled. Each still has the key of its weak references.
   private var freed: [TrackedObject] = []
 
-  /// Takes in some coordinators that have just been freed, and returns the screens whose pointers to them are lost.
+  /// Takes in some coordinators that have just been freed, and says which of them lost their weak references.
   mutating func add(_ coordinators: [TrackedObject]) -> [Change] {
-    let children: [TrackedObject] = coordinators.filter { $0.involvements.coordinators[.madeBy] != nil }
-    freed += children
-    return children.filter(\.losesWeakReferences).flatMap { child in
-      child.screens.filter { $0.recording != nil && $0.containment.container != nil }.map {
-        Change.dangling($0.id, to: child.id)
-      }
-    }
+    freed += coordinators
+    return coordinators.filter(\.losesWeakReferences).map { Change.zeroed($0.id) }
   }
 
   /// The routers' screens that point to one of the freed coordinators, which are then forgotten.

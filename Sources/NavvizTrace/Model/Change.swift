@@ -48,6 +48,8 @@ package indirect enum Change: Equatable, Sendable {
   case prepared(ObjectID)
   /// A screen may have pointed to a coordinator that was freed before that pointer could be read.
   case dangling(ObjectID, to: ObjectID)
+  /// A coordinator is being freed, and Objective-C has cleared the weak references to it before they could be read.
+  case zeroed(ObjectID)
   /// A controller is of a class of the system, and the app did not ask for it.
   case madeBySystem(ObjectID)
   /// UIKit refused to present a controller.

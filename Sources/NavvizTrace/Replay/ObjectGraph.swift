@@ -12,6 +12,7 @@ package final class ObjectGraph {
     /// The dependents whose screen or coordinator was freed.
     package var leftBehind: [ReplayedObject] = []
     package var dangling: [(screen: ReplayedObject, coordinator: ReplayedObject)] = []
+    package var zeroed: [ReplayedObject] = []
     package var assigned: [ReplayedObject] = []
     package var expected: [(screen: ReplayedObject, container: ReplayedObject)] = []
     /// The objects whose layout changed, each with its layout before.
@@ -152,6 +153,8 @@ package final class ObjectGraph {
       object.wasMadeBySystem = true
     case .dangling(let id, let coordinator):
       effects.dangling.append((try object(id), try object(coordinator)))
+    case .zeroed(let id):
+      effects.zeroed.append(try object(id))
     case .refused(let id):
       // It no longer stands in for a window.
       let object = try liveObject(id)

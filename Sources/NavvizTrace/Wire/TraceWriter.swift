@@ -175,6 +175,7 @@ package struct TraceWriter {
     case .state(let id, let router): begin("state", id, to: router)
     case .uncalled(let id): begin("uncalled", id)
     case .prepared(let id): begin("prepared", id)
+    case .zeroed(let id): begin("zeroed", id)
     case .dangling(let id, let coordinator): begin("dangling", id, to: coordinator)
     case .madeBySystem(let id): begin("system", id)
     case .refused(let id): begin("refused", id)

@@ -58,13 +58,16 @@ struct EmulationTests {
     #expect(windowFindings.isEmpty, "these cases did not run")
   }
 
-  @Test func objectiveCHidesOneBug() async throws {
+  /// A weak reference that is set after the last look is cleared before it can be read.
+  @Test func theBugThatObjectiveCHidesIsNotFullyJudged() async throws {
+    let hidden: String = "Cases.Leaks/delegateIsSetAfterThePush(mended:) [false]"
     let command: [String] = try await Cases.library.testing(#"Cases\.Leaks/"#)
     async let emulated = record(command, flags: [], emulating: "zeroing,opaque")
-    let expected: [String: Result] = try await record(command, flags: [], emulating: "")
-    let reason: Comment = "A weak reference that is set after the last look is cleared before it can be read."
-    try await compare(
-      emulated, with: expected, knownIssues: ["Cases.Leaks/delegateIsSetAfterThePush(mended:) [false]": reason])
+    var expected: [String: Result] = try await record(command, flags: [], emulating: "")
+    #expect(expected[hidden]?.findings == ["released-early Child ×1 DetailScreen.weakDelegate"])
+    expected[hidden] = Result(outcome: .passed, findings: [])
+    try await compare(emulated, with: expected, knownIssues: [:])
+    #expect(try await scratch.check("emulated").notes.map { "\($0.kind) \($0.test)" } == ["unseen-end \(hidden)"])
   }
 
   /// These are the conformance tests that a simulator runs, and there every gesture is replayed.

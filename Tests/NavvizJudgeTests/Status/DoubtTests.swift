@@ -36,6 +36,21 @@ struct DoubtTests {
     #expect(notes.map { $0.contains(Doubt.unlikeKnownLeak.reason) } == (bugGoesWithApp ? [] : [true]))
   }
 
+  @Test(arguments: [false, true], [false, true])
+  func aFlowWhoseWeakReferencesWereClearedIsInDoubtIfItsScreenStays(screenStays: Bool, testGoesOn: Bool) throws {
+    let app = HandBuiltTrace.withParent()
+    app.create("Child")
+    app.state(.owner(app.declare("Detail"), "Child#1"))
+    app.push("Detail")
+    if !screenStays { app.pop() }
+    app.state(.zeroed("Child#1"))
+    app.free("Child")
+    if testGoesOn { app.settle() }
+    app.end()
+    #expect(try app.leaks == [])
+    #expect(try Verdict(app.test).notes.contains { $0.kind == .unseenEnd } == (screenStays && testGoesOn))
+  }
+
   @Test func aParentWithNoScreenIsNotBlamedForTheChildThatItForgot() throws {
     let app = HandBuiltTrace.withParent()
     runGrandchild(in: app)
