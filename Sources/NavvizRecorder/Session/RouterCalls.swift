@@ -23,7 +23,11 @@ final class RouterCalls {
   }
 
   /// Something else happened after a coordinator read its router, so the next call may be anyone's.
-  func forgetNextActor() { nextActor = nil }
+  ///
+  /// Routers are called on the main thread. A step elsewhere, such as the end of a parallel test, interrupts no call.
+  func forgetNextActor() {
+    if nextActor != nil, MainThread.isCurrent { nextActor = nil }
+  }
 }
 
 extension NavvizHookCall {
