@@ -30,6 +30,8 @@ package final class Replay {
   let hasCallStacks: Bool
   package let failedMechanisms: Set<Mechanism>
   package let isRunningApp: Bool
+  /// Whether the test's body or the app runs on after this step, so that nothing was freed by the end of a test.
+  var runsOnAfterStep: Bool { isRunningApp || step.wasAwaited && step.phase == .body }
   let source: SourceFacts
   let unlikeTheirBug: Set<ObjectID>
   /// Whether the recorder saw the test's body end, and so could have kept the app for its grace period.

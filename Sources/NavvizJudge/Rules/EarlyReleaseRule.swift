@@ -62,7 +62,7 @@ package final class EarlyReleaseRule {
       release.pointers.removeAll { pointer in
         !replay[pointer.source].isInHierarchy || isUnderSpy(replay[pointer.source]) || isRepointed(pointer)
       }
-      release.hasTestGoneOn = release.hasTestGoneOn || step.wasAwaited && step.phase == .body || replay.isRunningApp
+      release.hasTestGoneOn = release.hasTestGoneOn || replay.runsOnAfterStep
       guard !release.pointers.isEmpty else { return nil }
       guard release.hasTestGoneOn || release.parent?.object.isAlive == true else { return release }
       if release.pointers.allSatisfy(isFromUnshownWindow) { doubted.append(release) } else { results.append(release) }

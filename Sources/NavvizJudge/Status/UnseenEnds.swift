@@ -59,8 +59,7 @@ final class UnseenEnds {
     guard flow.parentage.lastParent == nil else { return false }
     if let makers: [ReplayedObject] = flow.object.involvements[.madeBy] { return makers.contains(where: \.isAlive) }
     // A flow that the test made may be a local variable, which rightly goes when the test ends.
-    let hasTestGoneOn: Bool = replay.step.wasAwaited && replay.step.phase == .body
-    return hasTestGoneOn || replay.isRunningApp
+    return replay.runsOnAfterStep
   }
 
   /// A flow that is presented with a router of its own lists its first screen there for ever.

@@ -7,9 +7,9 @@ struct FileIDResolver {
   private let listProject: () -> [String]
   private lazy var projectFiles: [String] = listProject()
   /// The files that a call stack has shown.
-  private var called: [String: String] = [:]
+  private var pathsFromCallStacks: [String: String] = [:]
   /// The files that were searched for by name, with nil for a file that was not found.
-  private var searched: [String: String?] = [:]
+  private var pathsFromSearch: [String: String?] = [:]
 
   /// - Parameter listProject: Gives the project's Swift files. It is called at most once.
   init(listProject: @escaping () -> [String]) {
@@ -22,7 +22,7 @@ struct FileIDResolver {
     for test in tests.indices {
       for step in tests[test].steps.indices {
         guard let id: String = tests[test].steps[step].site?.file, Self.isFileID(id) else { continue }
-        tests[test].steps[step].site?.file = called[id] ?? search(for: id) ?? id
+        tests[test].steps[step].site?.file = pathsFromCallStacks[id] ?? search(for: id) ?? id
       }
     }
   }
@@ -33,24 +33,26 @@ struct FileIDResolver {
 
   private mutating func learnFromCallStacks(of test: TestRecord) {
     for step in test.steps {
-      guard let site = step.site, let stack = step.stack, Self.isFileID(site.file), called[site.file] == nil else {
+      guard let site = step.site, let stack = step.stack, Self.isFileID(site.file),
+        pathsFromCallStacks[site.file] == nil
+      else {
         continue
       }
       let name: String = Files.split(site.file).name
       let calls: [SourceSite] = test.stacks[stack].compactMap(\.site)
-      called[site.file] = calls.first { $0.line == site.line && Files.split($0.file).name == name }?.file
+      pathsFromCallStacks[site.file] = calls.first { $0.line == site.line && Files.split($0.file).name == name }?.file
     }
   }
 
   /// A stripped build has no call stacks, but a module's files are nearly always in a folder of the module's name.
   private mutating func search(for id: String) -> String? {
-    if let known: String? = searched[id] { return known }
+    if let known: String? = pathsFromSearch[id] { return known }
     let (module, name): (String, String) = Files.split(id)
     let matches: [String] = projectFiles.filter { path in
       Files.split(path).name == name && path.split(separator: "/").contains { Self.moduleName(ofFolder: $0) == module }
     }
     let path: String? = matches.count == 1 ? matches.first : nil
-    searched[id] = .some(path)
+    pathsFromSearch[id] = .some(path)
     return path
   }
 
