@@ -59,6 +59,9 @@ package final class LifecycleState {
       .first { $0.object.isAlive }
   }
 
+  /// Whether a screen belongs to a flow, or did until the flow was freed.
+  func isOrWasOwned(by flow: LifecycleState) -> Bool { owner === flow || ownership.formerOwner === flow }
+
   package func descends(from other: LifecycleState) -> Bool {
     var ancestor = parent
     while ancestor != nil, ancestor !== other { ancestor = ancestor?.parent }

@@ -128,7 +128,7 @@ package final class EarlyReleaseRule {
       // Another flow's screen may know it as an observer or a passing delegate, and rightly outlives it.
       let screen = replay[edge.source]
       guard !isUnderSpy(screen) else { return false }
-      return screen.owner === state || screen.ownership.formerOwner === state
+      return screen.isOrWasOwned(by: state)
         || !state.use.wasEverActive && !edge.path.contains(where: \.isCollection)
     }
     guard !pointers.isEmpty else { return }

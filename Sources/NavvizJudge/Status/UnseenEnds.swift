@@ -8,8 +8,6 @@ final class UnseenEnds {
   private var flowsByScreen: [LifecycleState: LifecycleState] = [:]
   private var departures: [(flow: LifecycleState, mock: ReplayedObject)] = []
   private var dangling: [(screen: ReplayedObject, coordinator: ReplayedObject)] = []
-  /// The freed coordinators to which no weak reference was read, and none can be any more.
-  private var zeroed: [ReplayedObject] = []
 
   init(replay: Replay) {
     self.replay = replay
@@ -20,12 +18,13 @@ final class UnseenEnds {
     guard replay.step.phase != .teardown else { return [] }
     if replay.hasMockRouter { followMockRouters() }
     dangling += replay.effects.dangling
-    zeroed += replay.effects.zeroed.filter { !wasPointedToByScreen($0) }
+    for coordinator in replay.effects.zeroed {
+      dangling += unreadScreens(of: replay[coordinator]).map { ($0.object, coordinator) }
+    }
     guard replay.step.isSettled else { return [] }
-    defer { (newestFlow, departures, dangling, zeroed) = (nil, [], [], []) }
-    let outlived: [ReplayedObject] =
-      dangling.filter { replay[$0.screen].isInHierarchy }.map(\.coordinator) + zeroed.filter(isOutlivedByOwnScreen)
-    let unheld: [LifecycleState] = outlived.map { replay[$0] }.filter(mayHaveGoneTooSoon)
+    defer { (newestFlow, departures, dangling) = (nil, [], []) }
+    let outlived: [LifecycleState] = dangling.filter { replay[$0.screen].isInHierarchy }.map { replay[$0.coordinator] }
+    let unheld: [LifecycleState] = outlived.filter(mayHaveGoneTooSoon)
     return unheld.map { Survivor($0, since: replay.number, because: .screenMayRemain) }
       + departures.filter(isInUseOnlyByAnotherMock).map {
         Survivor($0.flow, since: replay.number, because: .secondMockRouter)
@@ -45,13 +44,13 @@ final class UnseenEnds {
     }
   }
 
-  /// A reference that was read in time lets `EarlyReleaseRule` decide.
-  private func wasPointedToByScreen(_ coordinator: ReplayedObject) -> Bool {
-    replay.effects.removedEdges.contains { $0.target === coordinator && $0.source.role == .screen }
-  }
-
-  private func isOutlivedByOwnScreen(_ coordinator: ReplayedObject) -> Bool {
-    replay.hierarchy.contains { $0.ownership.formerOwner?.object === coordinator }
+  /// The screens of a flow that has just been freed, or none if a screen's pointer to the flow was read in time, since
+  /// `EarlyReleaseRule` then decides.
+  private func unreadScreens(of flow: LifecycleState) -> [LifecycleState] {
+    let wasRead: Bool = replay.effects.removedEdges.contains { edge in
+      edge.target === flow.object && edge.source.role == .screen && replay[edge.source].isOrWasOwned(by: flow)
+    }
+    return wasRead ? [] : replay.hierarchy.filter { $0.isOrWasOwned(by: flow) }
   }
 
   private func mayHaveGoneTooSoon(_ flow: LifecycleState) -> Bool {

@@ -51,6 +51,24 @@ struct DoubtTests {
     #expect(try Verdict(app.test).notes.contains { $0.kind == .unseenEnd } == (screenStays && testGoesOn))
   }
 
+  @Test(arguments: ["Banner", "Detail"])
+  func onlyAPointerFromAFlowsOwnScreenMakesUpForClearedReferences(pointer: String) throws {
+    let app = HandBuiltTrace.withParent()
+    app.state(.owner(app.declare("Banner"), "Parent#1"))
+    app.push("Banner")
+    app.create("Child")
+    app.state(.owner(app.declare("Detail"), "Child#1"))
+    app.hold(pointer, "delegate", "Child", .weak)
+    app.push("Detail")
+    app.state(.zeroed("Child#1"))
+    app.free("Child")
+    app.settle()
+    app.end()
+    let verdict = try Verdict(app.test)
+    #expect(verdict.leaks.map(\.kind) == (pointer == "Detail" ? [.releasedEarly] : []))
+    #expect(verdict.notes.contains { $0.kind == .unseenEnd } == (pointer == "Banner"))
+  }
+
   @Test func aParentWithNoScreenIsNotBlamedForTheChildThatItForgot() throws {
     let app = HandBuiltTrace.withParent()
     runGrandchild(in: app)
